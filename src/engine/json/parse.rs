@@ -1,0 +1,186 @@
+//! One serde_json visitor builds the tree. Over a counting reader it also sees where each value lies.
+
+use std::cell::{Cell, RefCell};
+use std::{fmt, io};
+
+use compact_str::ToCompactString;
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+
+use super::{Json, Number, Object, Span, Text};
+
+/// Why a text is not strict JSON, and where.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{cause} at line {line}, column {column}")]
+pub struct SyntaxError {
+    /// What is wrong.
+    pub cause: String,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The byte in that line, counted from 1.
+    pub column: usize,
+    /// The offset in the text of the byte at fault.
+    pub offset: usize,
+}
+
+impl SyntaxError {
+    fn new(error: &serde_json::Error, text: &str) -> Self {
+        let message = error.to_string();
+        let cause = match message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause) {
+            _ if text.trim_ascii().is_empty() => "there is no text",
+            _ if error.is_eof() => "the text ends too early",
+            "recursion limit exceeded" => "it is nested more than 127 levels deep",
+            "expected value" | "expected ident" => "expected a value",
+            "unexpected end of hex escape" | "lone leading surrogate in hex escape" => "an escape is a lone surrogate",
+            cause => cause,
+        };
+        let before: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let offset = (before + error.column()).min(text.len()).saturating_sub(1);
+        Self { cause: cause.to_owned(), line: error.line(), column: error.column().max(1), offset }
+    }
+}
+
+/// Parses strict RFC 8259 JSON of at most 127 levels. Repeated names are kept, for the caller to judge.
+pub fn parse(text: &str) -> Result<Json, SyntaxError> {
+    let met_double = Cell::new(false);
+    let value = Builder::Plain { met_double: &met_double }.run(serde_json::Deserializer::from_str(text), text)?;
+    // Only the slower parse sees how a double was spelled.
+    if met_double.get() { parse_with_spans(text).map(|(value, _)| value) } else { Ok(value) }
+}
+
+/// Parses as [`parse`] does, and also says where each value lies in the text.
+pub fn parse_with_spans(text: &str) -> Result<(Json, Span), SyntaxError> {
+    let tracker = Tracker { text, read: Cell::new(0), finished: RefCell::default() };
+    let value = Builder::Tracking(&tracker).run(serde_json::Deserializer::from_reader(&tracker), text)?;
+    Ok((value, tracker.finished.into_inner().pop().unwrap_or_default()))
+}
+
+struct Tracker<'a> {
+    text: &'a str,
+    /// How many bytes serde_json has taken, which is at most one more than it has used.
+    read: Cell<usize>,
+    /// Spans that wait for their parent to end.
+    finished: RefCell<Vec<Span>>,
+}
+
+impl Tracker<'_> {
+    /// Where the name or value that is about to be parsed starts.
+    fn next_start(&self) -> usize {
+        let from = self.read.get().saturating_sub(1);
+        let gap = self.text.as_bytes()[from..].iter().take_while(|byte| b": \t\r\n".contains(byte));
+        from + gap.count()
+    }
+}
+
+impl io::Read for &Tracker<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (Some(slot), Some(byte)) = (buffer.first_mut(), self.text.as_bytes().get(self.read.get())) else {
+            return Ok(0);
+        };
+        *slot = *byte;
+        self.read.set(self.read.get() + 1);
+        Ok(1)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Builder<'a> {
+    Plain { met_double: &'a Cell<bool> },
+    Tracking(&'a Tracker<'a>),
+}
+
+impl Builder<'_> {
+    fn run<'de, R>(self, mut parser: serde_json::Deserializer<R>, text: &str) -> Result<Json, SyntaxError>
+    where
+        R: serde_json::de::Read<'de>,
+    {
+        let whole = self.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
+        whole.map_err(|error| SyntaxError::new(&error, text))
+    }
+
+    /// A name is parsed as a value is; this folds its span into the span of the value after it.
+    fn join_name_and_value(self) {
+        if let Self::Tracking(tracker) = self {
+            let mut finished = tracker.finished.borrow_mut();
+            if let (Some(value), Some(name)) = (finished.pop(), finished.pop()) {
+                finished.push(Span { start: name.start, ..value });
+            }
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Builder<'_> {
+    type Value = Json;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Json, D::Error> {
+        let Self::Tracking(tracker) = self else {
+            return parser.deserialize_any(self);
+        };
+        let (start, first_child) = (tracker.next_start(), tracker.finished.borrow().len());
+        let mut value = parser.deserialize_any(self)?;
+        let mut end = tracker.read.get();
+        if let Json::Number(number) = &mut value {
+            // A number ends only when the byte after it has been read.
+            end -= usize::from(!tracker.text.as_bytes()[end - 1].is_ascii_digit());
+            number.0 = tracker.text[start..end].into();
+        }
+        let mut finished = tracker.finished.borrow_mut();
+        let children = finished.drain(first_child..).collect();
+        finished.push(Span { start, value: start..end, children });
+        Ok(value)
+    }
+}
+
+impl<'de> Visitor<'de> for Builder<'_> {
+    type Value = Json;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
+        Ok(Json::Bool(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
+        Ok(Json::Number(Number(value.to_compact_string())))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
+        Ok(Json::Number(Number(value.to_compact_string())))
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<Json, E> {
+        if let Self::Plain { met_double } = self {
+            met_double.set(true);
+        }
+        Ok(Json::Number(Number(Text::default())))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Json, E> {
+        Ok(Json::String(text.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Json, A::Error> {
+        let mut elements = Vec::new();
+        while let Some(element) = sequence.next_element_seed(self)? {
+            elements.push(element);
+        }
+        Ok(Json::Array(elements.into()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
+        let mut members = Vec::new();
+        while let Some(name) = map.next_key_seed(self)? {
+            let Json::String(name) = name else {
+                return Err(de::Error::custom("a name must be a string"));
+            };
+            members.push((name, map.next_value_seed(self)?));
+            self.join_name_and_value();
+        }
+        Ok(Json::Object(Object::new(members)))
+    }
+}

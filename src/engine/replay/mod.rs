@@ -1,0 +1,39 @@
+//! Recomputes an evaluation from its committed action. The material is unsigned, and counts only through digests.
+
+mod acceptance;
+mod chain;
+mod material;
+mod state;
+mod supply;
+
+pub(crate) use acceptance::REASON_CODES;
+pub(crate) use chain::{RULES as LINK_RULES, links};
+pub use material::Material;
+pub(crate) use material::{FIXTURE_RECEIPT, is_caller_spec};
+pub(crate) use state::{RULES as STATE_RULES, evaluation, verdict};
+pub(crate) use supply::Supply;
+
+use super::json::Object;
+use super::report::Rule;
+
+/// The record, or the expected core, that is replayed.
+pub(crate) struct Target<'a> {
+    pub record: &'a Object,
+    /// The name of the document that shows it.
+    pub document: &'static str,
+    pub faults: Faults,
+}
+
+/// The rules that have already refused a member which the replay reads.
+#[derive(Default)]
+pub(crate) struct Faults {
+    pub action: Option<&'static Rule>,
+    pub state: Option<&'static Rule>,
+    pub reason: Option<&'static Rule>,
+}
+
+impl<'a> Target<'a> {
+    pub fn new(record: &'a Object, document: &'static str) -> Self {
+        Self { record, document, faults: Faults::default() }
+    }
+}

@@ -1,0 +1,44 @@
+//! An offline verifier for signed receipts: EZA evidence receipts, Continuity records and fixtures, and SARs.
+//!
+//! [`verify`] takes bytes and a [`Context`], and gives a [`Report`] for each receipt in them. A failed check is
+//! data; an `Err` only ever means that a key, a profile or other input of yours cannot be used.
+//!
+//! ```
+//! use counterfoil::{Context, GivenKey, Status};
+//!
+//! let receipt = include_bytes!("../fixtures/continuity/evaluation.json");
+//! let key = GivenKey::parse(include_bytes!("../fixtures/keys/evaluator.pub"))?;
+//!
+//! let mut context = Context::default();
+//! assert_eq!(counterfoil::verify(receipt, &context)[0].status(), Status::Unverified);
+//!
+//! context.trust.add_key(key, "evaluator.pub")?;
+//! let report = &counterfoil::verify(receipt, &context)[0];
+//! assert_eq!(report.status(), Status::Verified);
+//!
+//! let claim = report.claim().ok_or("not verified")?.value();
+//! assert_eq!(claim.get("evaluation_state").and_then(|state| state.as_str()), Some("PASS"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! For a ledger, give each line to [`entries`] and call [`Entry::verify`] with [`Detail::Problems`]. To leave out
+//! the command line, the inspector and their dependencies, set `default-features = false`.
+
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod app;
+mod engine;
+
+pub use engine::bindings::BindingsError;
+pub use engine::context::Context;
+pub use engine::diagnose::{Diagnosis, Effort, Finding, Proof};
+pub use engine::digest::Digest;
+pub use engine::entry::{EditError, Entry, entries, entries_in_line};
+pub use engine::profile::{Profile, ProfileError};
+pub use engine::replay::Material;
+pub use engine::report::{
+    Check, Claim, Cover, Detail, Document, Evidence, Format, Outcome, Place, Replay, Report, Rule, Spot, Status, Step,
+};
+pub use engine::source::{MAX_DOCUMENT_BYTES, ReadError, read_json};
+pub use engine::trust::{GivenKey, KeyError, KeyList, KeyListError, Origin, PublicKey, Trust, TrustedKey};
+pub use engine::{formats, join, json, verify};

@@ -1,0 +1,192 @@
+//! Which entries a document has, and what-if edits of them.
+
+use counterfoil::{Context, Detail, EditError, Entry, Report, Status};
+use serde_json::{Value, json};
+
+use crate::mint::*;
+use crate::support::*;
+
+/// Each entry's pointer, format and problems.
+fn found(document: impl ToString) -> Vec<String> {
+    let describe = |report: &Report| {
+        format!("{} {} {}", report.pointer(), report.format().name, problems(report)).trim().to_owned()
+    };
+    reports(document.to_string(), &trusting()).iter().map(describe).collect()
+}
+
+fn fixture(rows: u32) -> Value {
+    let action = Action::new(&report_order("a"));
+    action.fixture(&evaluation(&action.action_ref, "PASS"), &report_output(rows), true)
+}
+
+#[test]
+fn arrays_and_wrappers() {
+    let good = evaluated(&passing());
+    assert_eq!(
+        found(json!([good, 7, [good]])),
+        ["/0 evaluation", "/1 unknown format blocked envelope.format", "/2/0 evaluation"]
+    );
+    assert_eq!(
+        found(json!({"a/b~": [good], "c": {"sig": 1, "d": good}})),
+        ["/a~1b~0/0 evaluation", "/c unknown format blocked envelope.format"]
+    );
+    assert_eq!(found(json!({"signature": 1, "inner": good})), ["unknown format blocked envelope.format"]);
+    assert_eq!(
+        found(with(&good, "/continuity_evaluation_receipt", good.clone())),
+        ["evaluation fail signature.valid, fail payload.members"]
+    );
+    assert_eq!(found(json!({"draft": passing()})), ["/draft evaluation fail envelope.members"]);
+    assert!(found("[]").is_empty());
+}
+
+#[test]
+fn what_lies_inside_a_fixture() {
+    let (good, done) = (fixture(1000), Key::named("executor").record(&outcome(&action_ref(1), "BLOCKED")));
+    let copy = good["continuity_evaluation_receipt"].clone();
+    let more =
+        json!([copy, done, outcome(&action_ref(1), "BLOCKED"), {"schema_id": "x", "sig": 1}, {"sig": 1}, fixture(999)]);
+    let inner = [
+        "/more/1 outcome",
+        "/more/2 outcome fail envelope.members",
+        "/more/3 unknown format blocked envelope.format",
+        "/more/5 fixture fail replay.state",
+    ];
+    assert_eq!(found(with(&good, "/more", more)), [&["fixture"][..], &inner].concat());
+    assert_eq!(
+        found(with(&good, "/continuity_evaluation_receipt", done)),
+        ["fixture blocked envelope.format", "/continuity_evaluation_receipt outcome fail replay.action_ref"]
+    );
+    let eza = with(
+        &with(&Key::named("evidence").eza(&eza_read()), "/schema_id", copy["schema_id"].clone()),
+        "/evaluation_state",
+        "PASS",
+    );
+    assert_eq!(found(with(&good, "/eza", eza)), ["fixture", "/eza EZA receipt fail envelope.members"]);
+}
+
+#[test]
+fn fixtures_keep_their_material_to_themselves() {
+    let receipt = fixture(0)["continuity_evaluation_receipt"].clone();
+    let bundle = json!({"a": fixture(999), "b": fixture(1000), "c": receipt});
+    assert_eq!(found(bundle), ["/a fixture fail replay.state", "/b fixture", "/c evaluation"]);
+}
+
+#[test]
+fn a_callers_spec_makes_a_fixture_of_a_whole_entry_only() {
+    let refused = Action::new(&json!({})).refused_invocation();
+    let (call, good) = (&refused["request"], evaluated(&passing()));
+    assert_eq!(
+        found(json!({"call": call, "answer": good})),
+        ["fixture fail fixture.invocation, blocked fixture.signed", "/answer evaluation"]
+    );
+    assert_eq!(found(json!({"call": call, "case": fixture(1000)})), ["/case fixture"]);
+    assert_eq!(found(with(&good, "/call", call.clone())), ["evaluation fail signature.valid, fail payload.members"]);
+    assert_eq!(
+        found(with(&Key::named("evidence").eza(&eza_read()), "/call", call.clone())),
+        ["EZA receipt fail envelope.members"]
+    );
+    // The fixture with no receipt does not make the wrapper one that sums up several.
+    assert_eq!(
+        found(json!({"evaluation_state": "FAIL", "a": refused, "b": good}))[1],
+        "/b evaluation fail envelope.wrapper"
+    );
+}
+
+#[test]
+fn a_repeated_name_rejects_only_what_it_makes_ambiguous() {
+    let good = evaluated(&passing()).to_string();
+    let repeated = good.replacen('{', "{\"policy_ref\":1,", 1);
+    let rejected = "evaluation fail envelope.unique_keys";
+    assert_eq!(found(format!("[{good},{repeated}]")), ["/0 evaluation".to_owned(), format!("/1 {rejected}")]);
+    assert_eq!(
+        found(format!(r#"{{"a":{good},"b":{repeated}}}"#)),
+        ["/a evaluation".to_owned(), format!("/b {rejected}")]
+    );
+    assert_eq!(found(format!(r#"{{"a":{good},"a":null}}"#)), [format!("/a {rejected}")]);
+}
+
+#[test]
+fn only_sound_json_without_a_receipt_is_material() {
+    let is_material = |text: &str| {
+        counterfoil::entries(text.as_bytes())
+            .map(|entry| (entry.holds_no_receipt(), entry.as_material().cloned()))
+            .next()
+            .unwrap()
+    };
+    assert_eq!(is_material(r#"[{"a":1}]"#), (true, Some(tree(r#"{"a":1}"#))));
+    for text in [r#"{"a":1,"a":2}"#, "{", r#"{"sig":1}"#] {
+        assert_eq!(is_material(text), (false, None));
+    }
+}
+
+#[test]
+fn a_line_is_measured_without_its_white_space() {
+    let line = Key::named("evidence").eza(&eza_read()).to_string() + &" ".repeat(140_000);
+    let entry = counterfoil::entries_in_line(line.as_bytes(), encoding_rs::UTF_8).next().unwrap();
+    assert_eq!(entry.verify(&trusting(), Detail::Problems).status(), Status::Verified);
+}
+
+#[test]
+fn the_largest_document_is_read() {
+    let mut bytes = vec![b' '; counterfoil::MAX_DOCUMENT_BYTES];
+    bytes[0] = 0xff;
+    assert!(matches!(counterfoil::read_json(&bytes), Err(counterfoil::ReadError::Undecodable("UTF-8"))));
+}
+
+fn edit(entry: &Entry, context: &Context, name: &str, pointer: &str, new: &str) -> Result<Entry, EditError> {
+    let report = entry.verify(context, Detail::Documents);
+    entry.with_value(report.documents().iter().find(|document| document.name == name).unwrap(), pointer, new)
+}
+
+#[test]
+fn an_edit_goes_through_the_same_checks() {
+    let (context, eza) = (&trusting(), Key::named("evidence").eza(&eza_read()));
+    let unnamed = with(&without(&fixture(1000), "/committed_action_material/request_body"), "/b", report_order("a"));
+    let padded = eza.to_string() + &" ".repeat(140_000 - eza.to_string().len());
+    for (document, name, pointer, new, wanted) in [
+        (
+            json!([0, {"x": [{"sig": 1}, eza]}]).to_string(),
+            "Payload",
+            "/result/handle",
+            "\"h\"",
+            "fail signature.valid, fail result.handle_origin, fail result.completed",
+        ),
+        (eza.to_string(), "File", "/algorithm", "\"RSA\"", "fail envelope.algorithm"),
+        (padded, "Payload", "/authority_domain", "\"reports.example2\"", "fail envelope.size, fail signature.valid"),
+        (fixture(999).to_string(), "Output", "/report/rows", "1e3", ""),
+        (fixture(1000).to_string(), "Request", "/method", "null", "fail replay.request_digest"),
+        (fixture(1000).to_string(), "Receipt", "/signature/key_id", "\"x\"", "fail signature.signer"),
+        (with(&unnamed, "/submitted_output/type", 1).to_string(), "Body", "/order", "1", ""),
+        (
+            with(&fixture(1000), "/core", with(&passing(), "/action_ref", 1)).to_string(),
+            "Expected core",
+            "/action_ref",
+            &fixture(0)["continuity_evaluation_receipt"]["action_ref"].to_string(),
+            "",
+        ),
+        (Key::named("evidence").sar(&sar_core("task")).to_string(), "Receipt", "/confidence", "0.950", ""),
+    ] {
+        let entry = counterfoil::entries(document.as_bytes()).last().unwrap();
+        assert_eq!(
+            problems(&edit(&entry, context, name, pointer, new).unwrap().verify(context, Detail::Problems)),
+            wanted,
+            "{name} {pointer}"
+        );
+    }
+}
+
+#[test]
+fn an_edit_needs_json_and_a_value_of_the_entrys_own() {
+    let action = Action::new(&report_order("a"));
+    let context = &supplying(&action.ledger(&report_output(1000)));
+    let entry =
+        counterfoil::entries(evaluated(&evaluation(&action.action_ref, "PASS")).to_string().as_bytes()).next().unwrap();
+    assert!(matches!(edit(&entry, context, "Receipt", "/policy_ref", "1,\"x\":2"), Err(EditError::Syntax(_))));
+    assert!(matches!(edit(&entry, context, "Output", "/type", "1"), Err(EditError::Elsewhere)));
+    let report = entry.verify(context, Detail::Documents);
+    let editable = |index: usize, pointer| report.documents()[index].editable(pointer).ok();
+    assert_eq!(
+        [editable(1, "/evaluation_state"), editable(1, "/absent"), editable(2, "")],
+        [Some("\"PASS\"".to_owned()), None, None]
+    );
+}

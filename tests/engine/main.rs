@@ -1,0 +1,17 @@
+//! Tests of the library, through its public API. They build without the terminal dependencies.
+
+#![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
+
+mod acceptance;
+mod cases;
+mod checks;
+mod diagnosis;
+mod entries;
+mod findings;
+mod json;
+#[path = "../../examples/fixtures/mint.rs"]
+mod mint;
+mod profile;
+mod properties;
+mod support;
+mod trust;

@@ -1,0 +1,88 @@
+use counterfoil::{Context, Detail, Digest, GivenKey, KeyList, Report};
+use serde_json::{Value, json};
+
+use crate::mint::*;
+
+pub fn given(key: &Key) -> GivenKey {
+    GivenKey::parse(&key.der()).unwrap()
+}
+
+/// A context with these bare keys and nothing else.
+pub fn bare(names: &[&str]) -> Context {
+    let mut context = Context::default();
+    names.iter().for_each(|name| context.trust.add_key(given(&Key::named(name)), name).unwrap());
+    context
+}
+
+/// A context under which every genuine sample verifies.
+pub fn trusting() -> Context {
+    let mut context = bare(&["evidence"]);
+    for (identity, name) in [(EVALUATOR, "evaluator"), (EXECUTOR, "executor"), (PUBLISHER, "publisher")] {
+        context.trust.add_key_for(identity, given(&Key::named(name)), name).unwrap();
+    }
+    context.release = Some(Digest::of(MANIFEST.as_bytes()));
+    context
+}
+
+pub fn listing(mut context: Context, entries: &[Value]) -> Context {
+    context.trust.set_key_list(KeyList::parse(json!({"keys": entries}).to_string().as_bytes(), "list").unwrap());
+    context
+}
+
+pub fn witnessing() -> Context {
+    listing(Context::default(), &[Key::named("witness").list_entry(WITNESS)])
+}
+
+pub fn supplying(documents: &[Value]) -> Context {
+    let mut context = trusting();
+    documents.iter().for_each(|document| context.material.add(&tree(document), "material"));
+    context
+}
+
+pub fn tree(text: impl ToString) -> counterfoil::json::Json {
+    counterfoil::read_json(text.to_string().as_bytes()).unwrap()
+}
+
+pub fn reports(bytes: impl AsRef<[u8]>, context: &Context) -> Vec<Report> {
+    counterfoil::entries(bytes.as_ref()).map(|entry| entry.verify(context, Detail::Documents)).collect()
+}
+
+/// The report on a document that has one entry.
+pub fn report(text: impl ToString, context: &Context) -> Report {
+    let [report] = reports(text.to_string(), context).try_into().unwrap();
+    report
+}
+
+/// Such as `fail signature.valid, warn replay.substance`.
+pub fn problems(report: &Report) -> String {
+    report
+        .problems()
+        .iter()
+        .map(|check| format!("{} {}", check.outcome.name(), check.rule.id))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+pub fn passing() -> Value {
+    evaluation(&action_ref(1), "PASS")
+}
+
+pub fn evaluated(core: &Value) -> Value {
+    Key::named("evaluator").record(core)
+}
+
+pub fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
+}
+
+/// One genuine receipt of each format, with a context that verifies it.
+pub fn genuine() -> Vec<(Value, Context)> {
+    let publisher = Key::named("publisher");
+    vec![
+        (Key::named("evidence").eza(&eza_read()), trusting()),
+        (evaluated(&with(&passing(), "/policy_ref", "policy:größe/€ 😀")), trusting()),
+        (Key::named("executor").record(&with(&outcome(&action_ref(1), "BLOCKED"), "/reason", "on hold")), trusting()),
+        (publisher.record(&publisher.bindings(2, &[(EVALUATOR, &Key::named("evaluator"))])), trusting()),
+        (Key::named("witness").sar(&with(&sar_core("task"), "/counterparty", "0xAb12")), witnessing()),
+    ]
+}
