@@ -1,0 +1,100 @@
+//! Turns arguments into a command, and a command's result into an exit status.
+
+mod args;
+mod judge;
+mod tools;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow, bail};
+use clap::{CommandFactory, Parser};
+
+use super::inspector;
+use super::output::explain;
+use super::output::text::Verdict;
+use super::present::theme::Theme;
+use super::run::{Console, Exit, complain};
+use super::session::{Options, Session};
+use crate::Profile;
+use args::{Arguments, Command, Common, ReportFormat, SummaryFormat, Verify};
+
+pub fn main() -> ExitCode {
+    let exit = dispatch(Arguments::parse()).unwrap_or_else(|error| {
+        complain(format_args!("{error:#}"));
+        Exit::Failed
+    });
+    exit.into()
+}
+
+fn dispatch(arguments: Arguments) -> Result<Exit> {
+    let Some(command) = arguments.command else {
+        return inspect(arguments.inspect);
+    };
+    match command {
+        Command::Verify(verify) => {
+            judge::reports(&verify.common, Verdict::Status, verify.format.unwrap_or(ReportFormat::Text), verify.verbose)
+        }
+        Command::Replay(replay) => {
+            let format = if replay.format == SummaryFormat::Json { ReportFormat::Json } else { ReportFormat::Text };
+            judge::reports(&replay.common, Verdict::Replay, format, replay.verbose)
+        }
+        Command::Audit(audit) => judge::audit(&audit),
+        Command::Bytes { path } => tools::bytes(&path),
+        Command::Canon { path } => tools::canon(&path),
+        Command::Explain { check: None } => print(explain::list(theme(false)).as_bytes()),
+        Command::Explain { check: Some(id) } => {
+            let text = explain::one(theme(false), &id)
+                .ok_or_else(|| anyhow!("there is no check {id}; `counterfoil explain` lists them"))?;
+            print(text.as_bytes())
+        }
+        Command::Profile => print(Profile::BUILT_IN.as_bytes()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "counterfoil", &mut script);
+            print(&script)
+        }
+        Command::Man => {
+            let mut page = Vec::new();
+            clap_mangen::Man::new(Arguments::command()).render(&mut page)?;
+            print(&page)
+        }
+    }
+}
+
+fn inspect(Verify { format, verbose, mut common }: Verify) -> Result<Exit> {
+    if common.paths.is_empty() && !io::stdin().is_terminal() {
+        common.paths.push("-".into());
+    }
+    let is_interactive = io::stdout().is_terminal() && format.is_none() && !verbose;
+    match (is_interactive, common.paths.is_empty()) {
+        (true, true) if common.options == Options::default() => {
+            inspector::show(inspector::Subject::demo()?, theme(common.ascii))
+        }
+        (_, true) => bail!("no path was given; the demo needs a terminal and takes no options (see --help)"),
+        (true, false) => {
+            inspector::show(inspector::Subject::new(common.open()?, common.options.clone())?, theme(common.ascii))
+        }
+        (false, false) => judge::reports(&common, Verdict::Status, format.unwrap_or(ReportFormat::Text), verbose),
+    }
+}
+
+impl Common {
+    fn open(&self) -> Result<Session> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+        }
+        Session::open(&self.paths, &self.options)
+    }
+}
+
+fn theme(ascii: bool) -> Theme {
+    let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    Theme { colour: io::stdout().is_terminal() && !is_refused, ascii }
+}
+
+fn print(bytes: &[u8]) -> Result<Exit> {
+    let mut console = Console::new();
+    console.write(bytes)?;
+    console.flush().map(|()| Exit::Verified)
+}

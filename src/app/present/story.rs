@@ -1,0 +1,108 @@
+//! The details of a check: a sentence with the actual values, expected over found, the diagnosis, and what to do.
+
+use super::diff;
+use super::paragraph::Paragraph;
+use super::theme::{Theme, Tone};
+use crate::{Check, Diagnosis, Evidence, Format, Outcome, Proof, Report, Step};
+
+/// How many bytes around a difference are shown: all of a digest, and a member's name in signed bytes.
+pub const VALUE_CONTEXT: usize = 80;
+const BYTES_CONTEXT: usize = 24;
+
+/// Whether a diagnosis belongs under this check.
+pub fn is_diagnosed(check: &Check) -> bool {
+    check.outcome == Outcome::Fail && matches!(check.rule.id, "signature.valid" | "envelope.signature_encoding")
+}
+
+/// The check's sentence.
+pub fn sentence(check: &Check) -> String {
+    match (check.message(), check.blocked_by()) {
+        (Some(message), _) => message.to_owned(),
+        (None, Some(rule)) => format!("It could not run, because of {} ({}).", rule.id, rule.title),
+        (None, None) => check.rule.text.to_owned(),
+    }
+}
+
+pub fn advice(report: &Report, check: &Check) -> Option<String> {
+    let is_signed_content =
+        ["payload.", "result.", "release.record"].iter().any(|prefix| check.rule.id.starts_with(prefix));
+    let lead = match (check.outcome == Outcome::Fail && is_signed_content, report.is_authentic()) {
+        (true, true) => "It was signed this way. ",
+        (true, false) => "This is unauthenticated. ",
+        (false, _) => "",
+    };
+    check.is_problem().then(|| format!("{lead}{}", check.advice()))
+}
+
+pub fn values(theme: Theme, evidence: &Evidence, outcome: Outcome) -> Vec<Paragraph> {
+    let (Some(expected), Some(found)) = (&evidence.expected, &evidence.found) else {
+        return Vec::new();
+    };
+    let [expected, found] = if evidence.comparable && outcome > Outcome::Pass && expected != found {
+        diff::spans(theme, [expected.as_bytes(), found.as_bytes()], VALUE_CONTEXT)
+    } else {
+        [expected, found].map(|value| vec![theme.span(value, Tone::Plain)])
+    };
+    vec![Paragraph { label: "expected", spans: expected }, Paragraph { label: "found", spans: found }]
+}
+
+/// A step and what it saw, on one line.
+pub fn step_line(step: &Step) -> String {
+    match (&step.evidence.found, &step.evidence.expected) {
+        (Some(found), Some(expected)) => format!("{}: found {found}, expected {expected}", step.title),
+        _ => format!("{}: {}", step.title, step.evidence.message),
+    }
+}
+
+/// All that is said about a check but its rule and source.
+pub fn of_check(theme: Theme, report: &Report, check: &Check, diagnosis: Option<&Diagnosis>) -> Vec<Paragraph> {
+    let diagnosis = diagnosis.filter(|_| is_diagnosed(check));
+    let mut story = vec![Paragraph::new("", theme.span(sentence(check), Tone::Plain))];
+    story.extend(diagnosis.into_iter().flat_map(|diagnosis| of_diagnosis(theme, diagnosis)));
+    story.extend(check.evidence().into_iter().flat_map(|evidence| values(theme, evidence, check.outcome)));
+    story.extend(advice(report, check).map(|advice| Paragraph::new("next", theme.span(advice, Tone::Plain))));
+    story
+}
+
+pub fn of_diagnosis(theme: Theme, diagnosis: &Diagnosis) -> Vec<Paragraph> {
+    let Some(proof) = &diagnosis.proof else {
+        return vec![Paragraph::new("cause", theme.span(unexplained(diagnosis), Tone::Plain))];
+    };
+    let mut story: Vec<_> = proof
+        .findings
+        .iter()
+        .map(|finding| Paragraph::new("cause", theme.span(&finding.message, Tone::Strong)))
+        .collect();
+    story.extend(untrusted(proof).map(|warning| Paragraph::new("but", theme.span(warning, Tone::Doubt))));
+    if proof.as_it_is != proof.as_signed {
+        let sides = diff_sides(proof);
+        let [now, signed] = diff::spans(theme, [&sides[0], &sides[1]], BYTES_CONTEXT);
+        story.extend([Paragraph { label: "as it is", spans: now }, Paragraph { label: "verifies", spans: signed }]);
+    }
+    story
+}
+
+/// The two sides of a proof, with a raw digest written in hex.
+pub fn diff_sides(proof: &Proof) -> [Vec<u8>; 2] {
+    [&proof.as_it_is, &proof.as_signed].map(|bytes| match str::from_utf8(bytes) {
+        Err(_) if bytes.len() <= 64 => format!("0x{}", hex::encode(bytes)).into_bytes(),
+        _ => bytes.clone(),
+    })
+}
+
+pub fn untrusted(proof: &Proof) -> Option<String> {
+    (!proof.key_is_trusted)
+        .then(|| format!("Key {} is not trusted for this signer, so this proves no origin.", proof.key.short()))
+}
+
+pub fn unexplained(diagnosis: &Diagnosis) -> String {
+    let limit = if diagnosis.cut_short { " Its size, or the number of keys, cut the search short." } else { "" };
+    format!("None found: it is another key, or a larger change. Tried {}.{limit}", diagnosis.tried.join(", "))
+}
+
+pub fn of_format(theme: Theme, format: &Format, is_verified: bool) -> [Paragraph; 2] {
+    [
+        Paragraph::new(if is_verified { "proves" } else { "if valid" }, theme.span(format.proves, Tone::Plain)),
+        Paragraph::new("but not", theme.span(format.does_not_prove, Tone::Plain)),
+    ]
+}

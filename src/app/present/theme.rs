@@ -1,0 +1,190 @@
+//! Gives each meaning a glyph and an ANSI colour. Text keeps the terminal's own foreground and background, so light
+//! themes work, and colour never carries a meaning alone.
+
+use std::borrow::Cow;
+
+use ratatui::style::{Color, Style};
+use ratatui::symbols::border;
+use ratatui::text::Span;
+
+use super::gate;
+use crate::{Outcome, Replay, Status};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Theme {
+    pub colour: bool,
+    pub ascii: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tone {
+    Plain,
+    Dim,
+    Strong,
+    Accent,
+    Good,
+    Doubt,
+    Bad,
+    Name,
+    Text,
+    Literal,
+    /// Bytes that are not part of the JSON, and characters that are shown as escapes.
+    Apart,
+    Unsigned,
+    /// What the selection points to in the other panes.
+    Lit,
+    Cursor,
+    /// The part of a value that differs.
+    Differs,
+    Hypothetical,
+}
+
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Cursor,
+    Lit,
+    Open,
+    Folded,
+    Cut,
+    Separator,
+    LineBreak,
+    Changed,
+    Bar,
+}
+
+impl Theme {
+    pub fn style(self, tone: Tone) -> Style {
+        let plain = Style::new();
+        let fg = |colour| if self.colour { plain.fg(colour) } else { plain };
+        match tone {
+            Tone::Plain => plain,
+            Tone::Dim => plain.dim(),
+            Tone::Strong => plain.bold(),
+            Tone::Accent => fg(Color::Cyan).bold(),
+            Tone::Good => fg(Color::Green),
+            Tone::Doubt => fg(Color::Yellow).bold(),
+            Tone::Bad => fg(Color::Red).bold(),
+            Tone::Name => fg(Color::Cyan),
+            Tone::Text => fg(Color::Green),
+            Tone::Literal => fg(Color::Magenta),
+            Tone::Apart => fg(Color::Magenta).bold(),
+            Tone::Unsigned => plain.dim().italic(),
+            Tone::Lit if self.colour => plain.fg(Color::Black).bg(Color::Yellow).not_dim().not_bold(),
+            Tone::Lit => plain.bold().underlined().not_dim(),
+            Tone::Cursor => plain.reversed().not_dim(),
+            Tone::Differs => fg(Color::Red).bold().underlined(),
+            Tone::Hypothetical => fg(Color::Magenta).bold(),
+        }
+    }
+
+    pub fn mark(self, mark: Mark) -> &'static str {
+        let (unicode, ascii) = match mark {
+            Mark::Cursor => ("»", ">"),
+            Mark::Lit => ("▌", "|"),
+            Mark::Open => ("▾", "-"),
+            Mark::Folded => ("▸", "+"),
+            Mark::Cut => ("…", "~"),
+            Mark::Separator => (" · ", " | "),
+            Mark::LineBreak => ("↵", "$"),
+            Mark::Changed => ("◆", "*"),
+            Mark::Bar => ("█", "#"),
+        };
+        if self.ascii { ascii } else { unicode }
+    }
+
+    pub fn borders(self) -> border::Set<'static> {
+        let (corner, upright, level) = ("+", "|", "-");
+        let ascii = border::Set {
+            top_left: corner,
+            top_right: corner,
+            bottom_left: corner,
+            bottom_right: corner,
+            vertical_left: upright,
+            vertical_right: upright,
+            horizontal_top: level,
+            horizontal_bottom: level,
+        };
+        if self.ascii { ascii } else { border::ROUNDED }
+    }
+
+    /// Any text, through the gate.
+    pub fn span<'a>(self, text: impl Into<Cow<'a, str>>, tone: Tone) -> Span<'static> {
+        let text = text.into();
+        let escaped = if let Cow::Owned(escaped) = gate::visible(&text, self.ascii) { Some(escaped) } else { None };
+        Span::styled(escaped.unwrap_or_else(|| text.into_owned()), self.style(tone))
+    }
+
+    pub fn marked(self, mark: Mark, tone: Tone) -> Span<'static> {
+        Span::styled(self.mark(mark), self.style(tone))
+    }
+
+    /// The spans with a separator between each two.
+    pub fn separated(self, spans: impl IntoIterator<Item = Span<'static>>) -> Vec<Span<'static>> {
+        spans.into_iter().flat_map(|span| [self.marked(Mark::Separator, Tone::Dim), span]).skip(1).collect()
+    }
+
+    pub fn outcome(self, outcome: Outcome) -> Span<'static> {
+        let (unicode, ascii) = match outcome {
+            Outcome::Pass => ("✓", "+"),
+            Outcome::Warn => ("!", "!"),
+            Outcome::Fail => ("✗", "x"),
+            Outcome::Blocked => ("?", "?"),
+            Outcome::Skipped => ("–", "."),
+        };
+        Span::styled(if self.ascii { ascii } else { unicode }, self.style(Tone::of(outcome)))
+    }
+
+    /// A word on a filled ground.
+    pub fn badge(self, outcome: Outcome, word: &str) -> Span<'static> {
+        let (ink, ground) = match outcome {
+            Outcome::Fail => (Color::White, Color::Red),
+            Outcome::Pass => (Color::Black, Color::Green),
+            _ => (Color::Black, Color::Yellow),
+        };
+        self.filled(format!(" {} {word} ", self.outcome(outcome).content), ink, ground)
+    }
+
+    pub fn what_if_badge(self) -> Span<'static> {
+        self.filled(" WHAT IF ".to_owned(), Color::White, Color::Magenta)
+    }
+
+    fn filled(self, text: String, ink: Color, ground: Color) -> Span<'static> {
+        Span::styled(
+            text,
+            if self.colour { Style::new().fg(ink).bg(ground).bold() } else { Style::new().reversed().bold() },
+        )
+    }
+}
+
+impl Tone {
+    pub fn of(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Skipped => Self::Dim,
+            Outcome::Pass => Self::Good,
+            Outcome::Warn | Outcome::Blocked => Self::Doubt,
+            Outcome::Fail => Self::Bad,
+        }
+    }
+}
+
+/// The outcome whose glyph and colour a status takes.
+pub fn status_look(status: Status) -> Outcome {
+    match status {
+        Status::Verified => Outcome::Pass,
+        Status::Unverified => Outcome::Blocked,
+        Status::Rejected => Outcome::Fail,
+    }
+}
+
+pub fn replay_look(replay: Replay) -> Outcome {
+    match replay {
+        Replay::Reproduced => Outcome::Pass,
+        Replay::Incomplete => Outcome::Blocked,
+        Replay::Diverged => Outcome::Fail,
+    }
+}
+
+/// The status in one word, for places that also say that it is evidence only.
+pub fn status_word(status: Status) -> &'static str {
+    if status == Status::Verified { "VERIFIED" } else { status.name() }
+}

@@ -1,0 +1,177 @@
+//! Judges everything in a session once, for the commands that print.
+
+mod console;
+mod exit;
+mod tally;
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use anyhow::{Error, Result, bail};
+
+pub use console::{Console, complain};
+pub use exit::Exit;
+pub use tally::{CLEAN, Remark, Summary, Tally};
+
+use super::input::{Event, Location, Notice, Plan, scan};
+use super::present::{counted, grouped};
+use super::session::Session;
+use crate::{Detail, Diagnosis, Digest, Effort, Entry, Report, Status};
+
+pub const NEEDS_ONE_ENTRY: &str = "--submitted-output belongs to one action, so it needs exactly one receipt";
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub detail: Detail,
+    /// How many failed signatures to diagnose.
+    pub diagnoses: usize,
+    /// Whether to take each input's SHA-256.
+    pub hash: bool,
+}
+
+/// An entry and its verdict, ready to be rendered.
+pub struct Judged<'a> {
+    pub plan: &'a Plan,
+    pub location: Location,
+    pub entry: &'a Entry,
+    pub report: &'a Report,
+    pub summary: Summary,
+    pub diagnosis: Option<&'a Diagnosis>,
+    /// Whether it is the only entry of the run.
+    pub is_alone: bool,
+}
+
+impl Judged<'_> {
+    pub fn source(&self) -> &str {
+        &self.plan.inputs[self.location.input as usize].name
+    }
+
+    /// Such as `ledger.jsonl:12` or `response.json#/receipt`.
+    pub fn place(&self) -> String {
+        self.plan.place(self.location, self.report.pointer())
+    }
+}
+
+#[derive(Default)]
+pub struct Totals {
+    pub tally: Tally,
+    pub notices: Vec<Notice>,
+    /// For each input that was read, its position in the plan and its SHA-256.
+    pub digests: Vec<(u32, Option<Digest>)>,
+    diagnosed: usize,
+    undiagnosed: usize,
+}
+
+impl Totals {
+    /// What a run over many entries must say about the limits of its diagnoses.
+    pub fn diagnosis_note(&self) -> Option<String> {
+        let failed = counted(self.diagnosed + self.undiagnosed, "failed signature");
+        let how = "without the search for one changed character; open a receipt in the inspector for that";
+        match (self.diagnosed, self.undiagnosed) {
+            _ if self.diagnosed == 0 || self.tally.total() == 1 => None,
+            (_, 0) => Some(format!("Diagnosed {failed}, {how}.")),
+            (first, _) => Some(format!("Diagnosed the first {} of {failed}, {how}.", grouped(first))),
+        }
+    }
+}
+
+/// A worker's result. It keeps its entry while that might have to be rendered again, alone or with a diagnosis.
+struct Rendered<T> {
+    output: T,
+    location: Location,
+    summary: Summary,
+    is_diagnosable: bool,
+    entry: Option<Box<Entry>>,
+}
+
+enum Stop {
+    /// Nobody reads the output any more, and the verdict cannot get better.
+    Settled,
+    Failed(Error),
+}
+
+/// Calls `render` on each entry, on any thread, and `take` on each result, in input order.
+pub fn run<T: Send>(
+    session: &Session,
+    settings: Settings,
+    console: &mut Console,
+    render: impl Fn(&Judged) -> T + Sync,
+    mut take: impl FnMut(&mut Console, T) -> Result<()>,
+) -> Result<Totals> {
+    let Session { plan, context, .. } = session;
+    let (has_many, diagnoses_left) = (AtomicBool::new(false), AtomicUsize::new(settings.diagnoses));
+    let judge = |location, entry: Entry, effort: Option<Effort>, is_alone| {
+        let report = entry.verify(context, settings.detail);
+        let diagnosis = effort.and_then(|effort| report.diagnose(&context.trust, effort));
+        let (summary, is_diagnosable) = (Summary::of(&report), report.is_diagnosable());
+        let output = render(&Judged {
+            plan,
+            location,
+            entry: &entry,
+            report: &report,
+            summary,
+            diagnosis: diagnosis.as_ref(),
+            is_alone,
+        });
+        let keeps = !has_many.load(Relaxed) || (is_diagnosable && diagnoses_left.load(Relaxed) > 0);
+        Rendered { output, location, summary, is_diagnosable, entry: keeps.then(|| Box::new(entry)) }
+    };
+    let mut finish = |totals: &mut Totals, console: &mut Console, rendered: Rendered<T>, is_alone: bool| {
+        let diagnoses = rendered.is_diagnosable && totals.diagnosed < settings.diagnoses;
+        totals.diagnosed += usize::from(diagnoses);
+        totals.undiagnosed += usize::from(rendered.is_diagnosable && !diagnoses);
+        if diagnoses {
+            diagnoses_left.fetch_sub(1, Relaxed);
+        }
+        totals.tally.add(rendered.summary, rendered.location);
+        let effort = diagnoses.then_some(if is_alone { Effort::Full } else { Effort::Quick });
+        let again = rendered
+            .entry
+            .filter(|_| diagnoses || is_alone)
+            .map(|entry| judge(rendered.location, *entry, effort, is_alone));
+        take(console, again.map_or(rendered.output, |again| again.output))
+    };
+
+    // The first entry waits until it is known whether another follows.
+    let (mut totals, mut first) = (Totals::default(), None);
+    let mut handle = |totals: &mut Totals, console: &mut Console, event| match event {
+        Event::Entry(rendered) if first.is_none() && !has_many.load(Relaxed) => {
+            first = Some(rendered);
+            Ok(())
+        }
+        Event::Entry(_) if session.needs_one_entry => bail!(NEEDS_ONE_ENTRY),
+        Event::Entry(rendered) => {
+            if let Some(first) = first.take() {
+                has_many.store(true, Relaxed);
+                finish(totals, console, first, false)?;
+            }
+            finish(totals, console, rendered, false)
+        }
+        Event::Notice(notice) => console.note(&notice).map(|()| totals.notices.push(notice)),
+        Event::Ended(input, digest) => {
+            totals.digests.push((input, digest));
+            Ok(())
+        }
+        Event::Progress(bytes) => console.advance(bytes, || plan.size()),
+    };
+    let scanned = scan(
+        plan,
+        settings.hash,
+        |location, entry| judge(location, entry, None, false),
+        |event| {
+            handle(&mut totals, console, event).map_err(Stop::Failed)?;
+            if console.is_closed() && totals.tally.with_status(Status::Rejected) > 0 {
+                Err(Stop::Settled)
+            } else {
+                Ok(())
+            }
+        },
+    );
+    console.end_progress();
+    match (scanned, first) {
+        (Err(Stop::Failed(error)), _) => return Err(error),
+        (_, Some(only)) => finish(&mut totals, console, only, true)?,
+        (_, None) if session.needs_one_entry => bail!(NEEDS_ONE_ENTRY),
+        (_, None) => {}
+    }
+    Ok(totals)
+}

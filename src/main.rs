@@ -1,0 +1,5 @@
+//! The `counterfoil` program.
+
+fn main() -> std::process::ExitCode {
+    counterfoil::app::cli::main()
+}
