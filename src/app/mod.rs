@@ -5,7 +5,7 @@
 pub mod cli;
 mod input;
 pub mod inspector;
-mod output;
+pub mod output;
 pub mod present;
 mod run;
 pub mod session;

@@ -9,7 +9,7 @@ mod diagnosis;
 mod entries;
 mod findings;
 mod json;
-#[path = "../../examples/fixtures/mint.rs"]
+#[path = "../../examples/support/mint.rs"]
 mod mint;
 mod profile;
 mod properties;

@@ -66,15 +66,12 @@ fn inspect(Verify { format, verbose, mut common }: Verify) -> Result<Exit> {
     if common.paths.is_empty() && !io::stdin().is_terminal() {
         common.paths.push("-".into());
     }
+    let theme = theme(common.ascii);
     let is_interactive = io::stdout().is_terminal() && format.is_none() && !verbose;
     match (is_interactive, common.paths.is_empty()) {
-        (true, true) if common.options == Options::default() => {
-            inspector::show(inspector::Subject::demo()?, theme(common.ascii))
-        }
+        (true, true) if common.options == Options::default() => inspector::show(inspector::Subject::demo()?, theme),
         (_, true) => bail!("no path was given; the demo needs a terminal and takes no options (see --help)"),
-        (true, false) => {
-            inspector::show(inspector::Subject::new(common.open()?, common.options.clone())?, theme(common.ascii))
-        }
+        (true, false) => inspector::show(inspector::Subject::new(common.open()?, common.paths, common.options)?, theme),
         (false, false) => judge::reports(&common, Verdict::Status, format.unwrap_or(ReportFormat::Text), verbose),
     }
 }

@@ -68,10 +68,12 @@ impl Input {
         }
     }
 
-    /// Makes a pipe readable more than once.
+    /// Makes a pipe readable more than once. What cannot be opened is left for the scan to report.
     pub fn spool(&mut self) -> io::Result<()> {
-        if self.size().is_none() && !matches!(self.place, Place::Spool(_)) {
-            self.place = Place::Spool(Arc::new(Spool::new(self.open_at(0)?)?));
+        if self.size().is_none()
+            && let Ok(pipe) = self.open_at(0)
+        {
+            self.place = Place::Spool(Arc::new(Spool::new(pipe)?));
         }
         Ok(())
     }

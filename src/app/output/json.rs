@@ -1,7 +1,6 @@
 //! `--format json` and `--format claim`: one object a line.
 
 use std::borrow::Cow;
-use std::io::Write;
 
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -178,22 +177,25 @@ fn line(value: &impl Serialize) -> Vec<u8> {
     line
 }
 
-/// Writes a value and a line break. Characters that a terminal would hide or obey become `\u` escapes.
+/// Writes a value and a line break.
 pub fn write(out: &mut Vec<u8>, value: &impl Serialize) -> serde_json::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     if !out.is_ascii() || out.contains(&0x7f) {
-        for character in String::from_utf8(std::mem::take(out)).unwrap_or_default().chars() {
-            if gate::is_hidden(character) {
-                character
-                    .encode_utf16(&mut [0; 2])
-                    .iter()
-                    .try_for_each(|unit| write!(out, "\\u{unit:04x}"))
-                    .map_err(serde_json::Error::io)?;
-            } else {
-                out.extend(character.encode_utf8(&mut [0; 4]).bytes());
-            }
-        }
+        *out = escape_hidden(String::from_utf8(std::mem::take(out)).unwrap_or_default()).into_bytes();
     }
     out.push(b'\n');
     Ok(())
+}
+
+/// The same JSON, with `\u` escapes for the characters that a terminal would hide or obey.
+pub fn escape_hidden(json: String) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if gate::is_hidden(character) {
+            escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
 }

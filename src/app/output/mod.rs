@@ -1,9 +1,9 @@
 //! What the commands print. Each of these only renders reports.
 
-pub mod audit;
+pub(super) mod audit;
 pub mod explain;
-pub mod json;
+pub(super) mod json;
 mod page;
-pub mod text;
+pub(super) mod text;
 
-pub use page::Page;
+use page::Page;

@@ -1,8 +1,11 @@
 //! The details of a check: a sentence with the actual values, expected over found, the diagnosis, and what to do.
 
+use ratatui::text::Span;
+
 use super::diff;
 use super::paragraph::Paragraph;
-use super::theme::{Theme, Tone};
+use super::theme::{Theme, Tone, anomaly_look};
+use crate::join::Anomaly;
 use crate::{Check, Diagnosis, Evidence, Format, Outcome, Proof, Report, Step};
 
 /// How many bytes around a difference are shown: all of a digest, and a member's name in signed bytes.
@@ -10,8 +13,8 @@ pub const VALUE_CONTEXT: usize = 80;
 const BYTES_CONTEXT: usize = 24;
 
 /// Whether a diagnosis belongs under this check.
-pub fn is_diagnosed(check: &Check) -> bool {
-    check.outcome == Outcome::Fail && matches!(check.rule.id, "signature.valid" | "envelope.signature_encoding")
+pub fn is_diagnosed(report: &Report, check: &Check) -> bool {
+    report.is_diagnosable() && report.signature_check().is_some_and(|signature| signature.rule == check.rule)
 }
 
 /// The check's sentence.
@@ -56,7 +59,7 @@ pub fn step_line(step: &Step) -> String {
 
 /// All that is said about a check but its rule and source.
 pub fn of_check(theme: Theme, report: &Report, check: &Check, diagnosis: Option<&Diagnosis>) -> Vec<Paragraph> {
-    let diagnosis = diagnosis.filter(|_| is_diagnosed(check));
+    let diagnosis = diagnosis.filter(|_| is_diagnosed(report, check));
     let mut story = vec![Paragraph::new("", theme.span(sentence(check), Tone::Plain))];
     story.extend(diagnosis.into_iter().flat_map(|diagnosis| of_diagnosis(theme, diagnosis)));
     story.extend(check.evidence().into_iter().flat_map(|evidence| values(theme, evidence, check.outcome)));
@@ -105,4 +108,10 @@ pub fn of_format(theme: Theme, format: &Format, is_verified: bool) -> [Paragraph
         Paragraph::new(if is_verified { "proves" } else { "if valid" }, theme.span(format.proves, Tone::Plain)),
         Paragraph::new("but not", theme.span(format.does_not_prove, Tone::Plain)),
     ]
+}
+
+/// A finding across receipts, after a `lead` such as how many actions have it.
+pub fn of_anomaly(theme: Theme, anomaly: Anomaly, lead: &str) -> Vec<Span<'static>> {
+    let title = theme.span(format!(" {lead}{}  ", anomaly.id()), Tone::Strong);
+    vec![theme.outcome(anomaly_look(anomaly)), title, theme.span(anomaly.meaning(), Tone::Plain)]
 }

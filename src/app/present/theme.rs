@@ -8,6 +8,7 @@ use ratatui::symbols::border;
 use ratatui::text::Span;
 
 use super::gate;
+use crate::join::Anomaly;
 use crate::{Outcome, Replay, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -182,6 +183,11 @@ pub fn replay_look(replay: Replay) -> Outcome {
         Replay::Incomplete => Outcome::Blocked,
         Replay::Diverged => Outcome::Fail,
     }
+}
+
+/// Only a conflict changes an exit status.
+pub fn anomaly_look(anomaly: Anomaly) -> Outcome {
+    if anomaly == Anomaly::Conflict { Outcome::Fail } else { Outcome::Warn }
 }
 
 /// The status in one word, for places that also say that it is evidence only.

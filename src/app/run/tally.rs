@@ -1,6 +1,6 @@
 //! Counts reports without keeping them.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Exit;
 use crate::app::input::Location;
@@ -95,8 +95,9 @@ pub const CLEAN: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
-    /// Each summary that was met, with its count and its first entry.
-    seen: IndexMap<Summary, (usize, Location)>,
+    summaries: IndexSet<Summary>,
+    /// For each summary, how often it was met and where first.
+    counts: Vec<(usize, Location)>,
 }
 
 /// How often one check got one remark.
@@ -109,22 +110,22 @@ pub struct CheckCount {
 impl Tally {
     /// Counts an entry, and returns the number by which [`summary`](Self::summary) gives it back.
     pub fn add(&mut self, summary: Summary, location: Location) -> usize {
-        let entry = self.seen.entry(summary);
-        let number = entry.index();
-        entry.or_insert((0, location)).0 += 1;
+        let (number, is_new) = self.summaries.insert_full(summary);
+        self.counts.extend(is_new.then_some((0, location)));
+        self.counts[number].0 += 1;
         number
     }
 
-    pub fn summary(&self, number: usize) -> Option<&Summary> {
-        self.seen.get_index(number).map(|(summary, _)| summary)
+    pub fn summary(&self, number: usize) -> &Summary {
+        &self.summaries[number]
     }
 
     pub fn summaries(&self) -> impl Iterator<Item = &Summary> {
-        self.seen.keys()
+        self.summaries.iter()
     }
 
     pub fn count(&self, test: impl Fn(&Summary) -> bool) -> usize {
-        self.seen.iter().filter(|(summary, _)| test(summary)).map(|(_, (count, _))| count).sum()
+        self.summaries().zip(&self.counts).filter(|(summary, _)| test(summary)).map(|(_, (count, _))| count).sum()
     }
 
     pub fn total(&self) -> usize {
@@ -146,7 +147,7 @@ impl Tally {
     /// The checks that got this remark, the commonest first.
     pub fn by_check(&self, remark: Remark) -> Vec<CheckCount> {
         let mut counts = IndexMap::new();
-        for (summary, &(count, first)) in &self.seen {
+        for (summary, &(count, first)) in self.summaries().zip(&self.counts) {
             for rule in summary.rules(remark) {
                 counts.entry(rule.id).or_insert(CheckCount { rule, count: 0, first }).count += count;
             }

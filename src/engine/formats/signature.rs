@@ -2,7 +2,7 @@
 
 use super::fields::listed;
 use crate::engine::json::quoted;
-use crate::engine::report::{Evidence, Outcome, Rule, Sheet, Signed, Suspect, cite};
+use crate::engine::report::{Evidence, Input, Outcome, Rule, Sheet, Signed, Suspect, cite};
 use crate::engine::trust::{Keys, Origin, PublicKey, Signer, Trust, TrustedKey};
 
 pub static KEY: Rule = Rule {
@@ -129,7 +129,8 @@ fn missing_key(request: &Request, keys: &Keys) -> Evidence {
     };
     let evidence = evidence
         .wants("the signer's public key", if given.is_empty() { "none" } else { &given })
-        .advise("Get the signer's public key from a source that you trust.");
+        .advise("Get the signer's public key from a source that you trust.")
+        .lacking(Input::Key);
     match request.self_check {
         SelfCheck::Key(raw) => {
             let presented = Evidence::says("No key inside a receipt is trusted. Confirm this fingerprint elsewhere.")

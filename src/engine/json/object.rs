@@ -38,12 +38,16 @@ impl Object {
 
     /// The position of the first member with this name.
     pub fn position(&self, name: &str) -> Option<usize> {
+        self.positions(name).next()
+    }
+
+    /// The position of each member with this name.
+    pub fn positions(&self, name: &str) -> impl Iterator<Item = usize> {
         let Members { list, by_name } = &*self.0;
-        if by_name.is_empty() {
-            return list.iter().position(|(known, _)| known == name);
-        }
+        let is_named = move |&position: &usize| list[position].0 == name;
+        let scanned = (0..if by_name.is_empty() { list.len() } else { 0 }).filter(is_named);
         let first = by_name.partition_point(|&position| list[position].0.as_str() < name);
-        by_name.get(first).copied().filter(|&position| list[position].0 == name)
+        scanned.chain(by_name[first..].iter().copied().take_while(is_named))
     }
 
     /// The value of the first member with this name.

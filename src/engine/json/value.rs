@@ -69,6 +69,14 @@ impl Json {
         members.chain(self.as_array().unwrap_or_default().iter().map(|value| (None, value)))
     }
 
+    /// One of [`children`](Self::children), by its position.
+    pub fn child(&self, index: usize) -> Option<(Option<&str>, &Json)> {
+        match self {
+            Self::Object(object) => object.members().get(index).map(|(name, value)| (Some(name.as_str()), value)),
+            _ => Some((None, self.as_array()?.get(index)?)),
+        }
+    }
+
     /// Whether `test` holds for this value or any value inside it.
     pub(crate) fn any(&self, test: &impl Fn(&Json) -> bool) -> bool {
         test(self) || self.children().any(|(_, child)| child.any(test))

@@ -105,6 +105,8 @@ pub struct Evidence {
     pub comparable: bool,
     /// What to do, where the rule's own advice does not fit.
     pub advice: Option<&'static str>,
+    /// The input that would let a blocked check run.
+    pub lacks: Option<Input>,
     /// What it read, the most telling place first.
     pub places: Vec<Place>,
     /// The parts of the check, such as acceptance checks or the path to a key.
@@ -130,6 +132,10 @@ impl Evidence {
         Self { advice: Some(advice), ..self }
     }
 
+    pub(crate) fn lacking(self, input: Input) -> Self {
+        Self { lacks: Some(input), ..self }
+    }
+
     pub(crate) fn at(mut self, document: &'static str, pointer: impl Into<String>) -> Self {
         self.places.push(Place { document, spot: Spot::Member(pointer.into()) });
         self
@@ -148,6 +154,15 @@ impl Evidence {
         self.steps.push(Step { title: title.into(), outcome, evidence });
         self
     }
+}
+
+/// Something that a check needs from the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// The signer's public key.
+    Key,
+    /// The expected release.
+    Release,
 }
 
 /// A part of a check. Its outcome informs; only the check's own counts towards the status.

@@ -7,7 +7,7 @@ mod sheet;
 mod signed;
 mod verdict;
 
-pub use check::{Check, Evidence, Outcome, Place, Spot, Step};
+pub use check::{Check, Evidence, Input, Outcome, Place, Spot, Step};
 pub use document::{Cover, Document};
 pub(crate) use document::{FILE, Home};
 pub(crate) use rule::cite;

@@ -117,6 +117,12 @@ impl Report {
         self.checks.iter().find(|check| check.rule.id == id)
     }
 
+    /// The check that speaks for the signature: the one on its encoding if that fails, else the one on its validity.
+    pub fn signature_check(&self) -> Option<&Check> {
+        let encoding = self.check("envelope.signature_encoding").filter(|check| check.outcome == Outcome::Fail);
+        encoding.or(self.check("signature.valid"))
+    }
+
     /// The failures, then the checks that lack an input, then the warnings.
     pub fn problems(&self) -> Vec<&Check> {
         let mut problems: Vec<_> = self.checks.iter().filter(|check| check.is_problem()).collect();

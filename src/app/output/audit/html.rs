@@ -93,7 +93,7 @@ fn problem_check(judged: &Judged, check: &Check) -> ProblemCheck {
         let steps = evidence.steps.iter().filter(|step| step.outcome != crate::Outcome::Pass);
         rows.extend(steps.take(MAX_STEPS).map(|step| data("Step", &story::step_line(step))));
     }
-    if let Some(diagnosis) = judged.diagnosis.filter(|_| story::is_diagnosed(check)) {
+    if let Some(diagnosis) = judged.diagnosis.filter(|_| story::is_diagnosed(judged.report, check)) {
         rows.extend(diagnosis.proof.is_none().then(|| prose("Cause", &story::unexplained(diagnosis))));
         if let Some(proof) = &diagnosis.proof {
             rows.extend(proof.findings.iter().map(|finding| prose("Cause", &finding.message)));

@@ -4,9 +4,8 @@ use super::Audit;
 use crate::app::output::{Page, text};
 use crate::app::present::paragraph::Paragraph;
 use crate::app::present::theme::{Theme, Tone};
-use crate::app::present::{counted, grouped};
-use crate::join::Anomaly;
-use crate::{Outcome, json};
+use crate::app::present::{counted, grouped, story};
+use crate::json;
 
 /// How many rows of a list are printed. The JSON has them all.
 const MAX_ROWS: usize = 20;
@@ -72,9 +71,7 @@ impl Audit<'_> {
             page.words(2, "None.", Tone::Plain);
         }
         for (anomaly, count) in findings {
-            let look = if anomaly == Anomaly::Conflict { Outcome::Fail } else { Outcome::Warn };
-            let title = theme.span(format!(" {}, {}: ", anomaly.id(), counted(count, "action")), Tone::Strong);
-            page.line(2, [theme.outcome(look), title, theme.span(anomaly.meaning(), Tone::Plain)]);
+            page.line(2, story::of_anomaly(theme, anomaly, &format!("{}: ", counted(count, "action"))));
             rows(page, 6, MAX_ACTIONS, self.actions.with(anomaly), |action| action.action_ref.to_string());
         }
     }

@@ -6,7 +6,7 @@ use crate::engine::formats::envelope::{bad_utf8_evidence, syntax_evidence, uniqu
 use crate::engine::formats::fields::Fields;
 use crate::engine::json::{self, Json, Object};
 use crate::engine::profile::{Profile, Role};
-use crate::engine::report::{Evidence, Outcome, Rule, Sheet, cite};
+use crate::engine::report::{Evidence, Input, Outcome, Rule, Sheet, cite};
 
 const DIGEST_MEMBER: &str = "release_manifest_sha256";
 
@@ -57,7 +57,7 @@ static EXPECTED: Rule = Rule {
     title: "The release you expect",
     text: "The payload's release digest is the one that you expect.",
     source: cite::EZA,
-    advice: "Name the release that it must be for: --release or --release-manifest.",
+    advice: "Take the digest from your own records, never from the receipt.",
 };
 static RECORD: Rule = Rule {
     id: "release.record",
@@ -150,7 +150,8 @@ fn expected_release(sheet: &mut Sheet, fields: Fields, found: Digest, release: O
                 .versus(expected.hex(), found.hex())
                 .advise("Check your digest. If it is right, this is no evidence for your release."),
             None => Evidence::says("No expected release was given. Add --release or --release-manifest.")
-                .wants("a digest from you", found.hex()),
+                .wants("a digest from you", found.hex())
+                .lacking(Input::Release),
         };
         fields.cite(evidence, DIGEST_MEMBER)
     });

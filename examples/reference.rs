@@ -1,0 +1,48 @@
+//! Writes the manual's two reference pages from the program's own tables: `cargo run --example reference`.
+
+#[path = "support/generated.rs"]
+mod generated;
+
+use counterfoil::app::inspector::keys;
+use counterfoil::app::output::explain;
+
+const NOTICE: &str = "<!-- `cargo run --example reference` writes this page. -->";
+
+const CHECKS: &str = "\
+# Checks
+
+Every check has one of five outcomes. `counterfoil explain CHECK` prints a row of this page.
+
+| Outcome | Meaning |
+|---|---|
+| `pass` | It ran and holds. |
+| `warn` | It holds, and an auditor should know something. |
+| `fail` | It ran and does not hold. The receipt is `REJECTED`. |
+| `blocked` | It is required and could not run. Unless another check fails, the receipt is `UNVERIFIED`. |
+| `skipped` | It does not apply, or its optional input was not given. |
+
+Check ids are stable. An id has several rows where formats word its rule differently.
+";
+
+const KEYS: &str = "\
+# The inspector's keys
+
+`?` shows them in the inspector. The mouse selects and scrolls, and a second click opens or folds.
+
+After `y`, press `y` for the selected value, `p` for its pointer, `b` for the signed bytes or `r` for the report.
+Copying uses OSC 52, which tmux passes on only with `set-clipboard on`. To select text with the mouse, hold Shift.
+";
+
+fn files() -> [generated::File; 2] {
+    [("docs/checks.md", CHECKS, explain::markdown()), ("docs/keys.md", KEYS, keys::markdown())]
+        .map(|(path, head, tables)| (path.into(), format!("{NOTICE}\n\n{head}{tables}")))
+}
+
+fn main() -> std::io::Result<()> {
+    generated::write(files())
+}
+
+#[test]
+fn the_reference_pages_are_current() {
+    generated::assert_current(files());
+}

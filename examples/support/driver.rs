@@ -1,0 +1,101 @@
+//! Drives the whole inspector by keys, on a screen in memory, for the screenshots, the tests and the benchmarks.
+
+#![allow(dead_code, clippy::unwrap_used, reason = "each user needs a part of it, and all of its input is its own")]
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use counterfoil::app::inspector::{App, Effect, Message, Subject, keys};
+use counterfoil::app::present::theme::Theme;
+use counterfoil::app::session::{Options, Session};
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseEvent, MouseEventKind};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::buffer::Buffer;
+use unicode_width::UnicodeWidthStr;
+
+pub const COLOUR: Theme = Theme { colour: true, ascii: false };
+
+#[derive(Parser)]
+#[command(no_binary_name = true)]
+struct Arguments {
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub struct Driver {
+    pub app: App,
+    terminal: Terminal<TestBackend>,
+    /// What the inspector has asked of its terminal.
+    pub effects: Vec<Effect>,
+}
+
+impl Driver {
+    /// Opens what `counterfoil` would with these arguments, at 80 by 24.
+    pub fn open(arguments: &str) -> Self {
+        Self::themed(arguments, COLOUR)
+    }
+
+    pub fn themed(arguments: &str, theme: Theme) -> Self {
+        let Arguments { paths, options } = Arguments::parse_from(arguments.split_whitespace());
+        let subject = match paths[..] {
+            [] => Subject::demo(),
+            _ => Subject::new(Session::open(&paths, &options).unwrap(), paths, options),
+        };
+        let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+        let mut driver = Self { app: App::new(subject.unwrap(), theme), terminal, effects: Vec::new() };
+        driver.app.settle();
+        driver
+    }
+
+    pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
+        self.terminal.backend_mut().resize(width, height);
+        self.send(Event::Resize(width, height))
+    }
+
+    /// Handles an event and draws a frame, without waiting for the background.
+    pub fn send(&mut self, event: Event) -> &mut Self {
+        self.effects.extend(self.app.handle(Message::Input(event)));
+        self.buffer();
+        self
+    }
+
+    /// Presses keys such as `j Enter ^D`, and lets the background finish after each.
+    pub fn press(&mut self, names: &str) -> &mut Self {
+        self.buffer();
+        for name in names.split_whitespace() {
+            self.send(Event::Key(keys::key_named(name).unwrap())).app.settle();
+            self.buffer();
+        }
+        self
+    }
+
+    pub fn write(&mut self, text: &str) -> &mut Self {
+        text.chars().fold(self, |driver, character| driver.send(Event::Key(KeyCode::Char(character).into())))
+    }
+
+    pub fn point(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Self {
+        self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+    }
+
+    pub fn buffer(&mut self) -> &Buffer {
+        self.terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer
+    }
+
+    /// The screen without its colours.
+    pub fn screen(&mut self) -> String {
+        let buffer = self.buffer();
+        let mut screen = String::new();
+        for y in 0..buffer.area.height {
+            let (mut x, start) = (0, screen.len());
+            while let Some(cell) = buffer.cell((x, y)) {
+                screen.push_str(cell.symbol());
+                x += cell.symbol().width().max(1) as u16;
+            }
+            screen.truncate(start + screen[start..].trim_end().len());
+            screen.push('\n');
+        }
+        screen
+    }
+}
