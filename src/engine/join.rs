@@ -247,6 +247,11 @@ impl Action {
     pub fn has(&self, anomaly: Anomaly) -> bool {
         self.anomalies & 1 << anomaly as u8 != 0
     }
+
+    /// All that was found about it, the gravest first.
+    pub fn anomalies(&self) -> impl Iterator<Item = Anomaly> {
+        Anomaly::ALL.into_iter().filter(|&anomaly| self.has(anomaly))
+    }
 }
 
 /// Every action that a record names or the material commits to.

@@ -46,7 +46,7 @@ fn relaid(value: &Value, choices: &mut dyn Iterator<Item = u8>) -> String {
     let gap = ["", " ", "\r\n", "\t "][usize::from(choices.next().unwrap() % 4)];
     let text = match value {
         Value::String(text) => {
-            let mut write = |c: char| match choices.next().unwrap() % 3 == 0 || c < ' ' || "\"\\".contains(c) {
+            let mut write = |c: char| match choices.next().unwrap().is_multiple_of(3) || c < ' ' || "\"\\".contains(c) {
                 true => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04X}")).collect(),
                 false => c.to_string(),
             };
@@ -170,7 +170,7 @@ proptest! {
         let report = report(replace(pointer, String::from_iter(characters).into()), context);
         let [finding] = report.diagnose(&context.trust, Effort::Full).unwrap().proof.unwrap().findings.try_into().unwrap();
         prop_assert_eq!((finding.pointer.as_ref(), finding.signed_value), (Some(pointer), Some(original.to_string())));
-        let sentence = format!("with {was} where its character {} is now {new}.", at + 1);
+        let sentence = format!("has {new} at character {}, where {was} was signed.", at + 1);
         prop_assert!(finding.id != "character_changed" || finding.message.ends_with(&sentence));
     }
 }

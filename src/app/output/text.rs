@@ -4,6 +4,7 @@ use ratatui::text::Span;
 
 use super::Page;
 use crate::app::input::Plan;
+use crate::app::present::diff::Extent;
 use crate::app::present::paragraph::Paragraph;
 use crate::app::present::theme::{Theme, Tone, replay_look, status_look};
 use crate::app::present::{counted, grouped, headline, story, tree};
@@ -105,7 +106,7 @@ impl Text {
         page.line(2, [theme.outcome(check.outcome), title, theme.span([check.rule.id, &aside].concat(), Tone::Dim)]);
         let steps = check.evidence().map_or(&[][..], |evidence| &evidence.steps);
         if check.is_problem() || self.verbose || !steps.is_empty() {
-            page.paragraphs(6, story::of_check(theme, report, check, diagnosis));
+            page.paragraphs(6, story::of_check(theme, report, check, diagnosis, Extent::BYTES));
         }
         for step in steps {
             page.line(

@@ -10,8 +10,22 @@ use super::theme::{Mark, Theme, Tone};
 
 /// A longer changed stretch is shown whole, since a diff's time grows with the square of it.
 const MAX_DIFFED_BYTES: usize = 4096;
-/// How much of a diff is written out.
-const MAX_SHOWN_BYTES: usize = 2048;
+
+/// How much of a diff is written out: the bytes around each difference, and the most in all.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    context: usize,
+    room: usize,
+}
+
+impl Extent {
+    /// All of a digest.
+    pub const VALUE: Self = Self { context: 80, room: 2048 };
+    /// A member's name in signed bytes.
+    pub const BYTES: Self = Self { context: 24, room: 2048 };
+    /// The first differences, in about two rows.
+    pub const GLANCE: Self = Self { context: 24, room: 120 };
+}
 
 /// A stretch of each side, and whether they differ.
 pub struct Hunk {
@@ -66,8 +80,8 @@ pub enum Part {
     Cut,
 }
 
-/// Each side as visible text, with at most `context` bytes kept around each difference.
-pub fn parts(sides: [&[u8]; 2], context: usize, ascii: bool) -> [Vec<Part>; 2] {
+/// Each side as visible text.
+pub fn parts(sides: [&[u8]; 2], Extent { context, room }: Extent, ascii: bool) -> [Vec<Part>; 2] {
     let hunks = hunks(sides);
     [0, 1].map(|side| {
         let bytes = sides[side];
@@ -75,7 +89,7 @@ pub fn parts(sides: [&[u8]; 2], context: usize, ascii: bool) -> [Vec<Part>; 2] {
             (0..=at).rev().take(4).find(|&at| bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80)).unwrap_or(at)
         };
         let show = |range: Range<usize>| gate::visible_bytes(&bytes[range], ascii);
-        let (mut parts, mut room) = (Vec::new(), MAX_SHOWN_BYTES);
+        let (mut parts, mut room) = (Vec::new(), room);
         for (index, hunk) in hunks.iter().enumerate() {
             let Range { start, end } = hunk.sides[side];
             let (before, after) =
@@ -89,7 +103,7 @@ pub fn parts(sides: [&[u8]; 2], context: usize, ascii: bool) -> [Vec<Part>; 2] {
                 room = room.saturating_sub(before + after);
                 continue;
             }
-            let text = show(start..end.min(start + room));
+            let text = show(start..boundary(end.min(start + room)).max(start));
             parts.push(if hunk.differs { Part::Differs(text) } else { Part::Same(text) });
             if end - start > room {
                 parts.push(Part::Cut);
@@ -101,11 +115,15 @@ pub fn parts(sides: [&[u8]; 2], context: usize, ascii: bool) -> [Vec<Part>; 2] {
     })
 }
 
-pub fn spans(theme: Theme, sides: [&[u8]; 2], context: usize) -> [Vec<Span<'static>>; 2] {
-    let span = |part| match part {
-        Part::Same(text) => theme.span(text, Tone::Plain),
-        Part::Differs(text) => theme.span(text, Tone::Differs),
-        Part::Cut => theme.marked(Mark::Cut, Tone::Dim),
-    };
-    parts(sides, context, theme.ascii).map(|parts| parts.into_iter().map(span).collect())
+/// The bytes as they should be, and as they are.
+pub fn spans(theme: Theme, sides: [&[u8]; 2], extent: Extent) -> [Vec<Span<'static>>; 2] {
+    let [wanted, found] = parts(sides, extent, theme.ascii);
+    [(wanted, Tone::Wanted), (found, Tone::Unwanted)].map(|(parts, tone)| {
+        let span = |part| match part {
+            Part::Same(text) => theme.span(text, Tone::Plain),
+            Part::Differs(text) => theme.span(text, tone),
+            Part::Cut => theme.marked(Mark::Cut, Tone::Dim),
+        };
+        parts.into_iter().map(span).collect()
+    })
 }

@@ -3,7 +3,7 @@
 use ratatui::text::Span;
 
 use super::counted;
-use super::theme::{Theme, Tone};
+use super::theme::{Mark, Theme, Tone};
 use crate::json::Json;
 use crate::{Outcome, Replay, Report, Status};
 
@@ -24,6 +24,12 @@ pub fn saying(word: &str, is_authentic: bool) -> String {
 
 fn count(report: &Report, outcome: Outcome) -> usize {
     report.checks().iter().filter(|check| check.outcome == outcome && check.is_problem()).count()
+}
+
+/// What must follow the word `VERIFIED` wherever the status is not spelled out in full.
+pub fn caveat(theme: Theme, report: &Report) -> Vec<Span<'static>> {
+    let caveat = [theme.span("evidence only", Tone::Strong), theme.marked(Mark::Separator, Tone::Dim)];
+    if report.status() == Status::Verified { caveat.into() } else { Vec::new() }
 }
 
 /// What follows the status.
@@ -63,13 +69,12 @@ pub fn key(report: &Report) -> Option<String> {
     })
 }
 
-/// The trust basis, the warnings and, when verified, that this is evidence only. Each part stands alone.
+/// The trust basis and the warnings. Each part stands alone.
 pub fn basis(theme: Theme, report: &Report) -> Vec<Span<'static>> {
     let warnings = count(report, Outcome::Warn);
     let mut parts: Vec<_> = key(report).map(|key| theme.span(key, Tone::Plain)).into_iter().collect();
     parts.extend(report.basis().map(|words| theme.span(words, Tone::Plain)));
     parts.extend((warnings > 0).then(|| theme.span(counted(warnings, "warning"), Tone::Doubt)));
-    parts.extend((report.status() == Status::Verified).then(|| theme.span("evidence only", Tone::Strong)));
     if parts.is_empty() {
         parts.push(theme.span("no signature was checked", Tone::Plain));
     }

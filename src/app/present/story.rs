@@ -2,15 +2,11 @@
 
 use ratatui::text::Span;
 
-use super::diff;
+use super::diff::{self, Extent};
 use super::paragraph::Paragraph;
 use super::theme::{Theme, Tone, anomaly_look};
 use crate::join::Anomaly;
 use crate::{Check, Diagnosis, Evidence, Format, Outcome, Proof, Report, Step};
-
-/// How many bytes around a difference are shown: all of a digest, and a member's name in signed bytes.
-pub const VALUE_CONTEXT: usize = 80;
-const BYTES_CONTEXT: usize = 24;
 
 /// Whether a diagnosis belongs under this check.
 pub fn is_diagnosed(report: &Report, check: &Check) -> bool {
@@ -42,7 +38,7 @@ pub fn values(theme: Theme, evidence: &Evidence, outcome: Outcome) -> Vec<Paragr
         return Vec::new();
     };
     let [expected, found] = if evidence.comparable && outcome > Outcome::Pass && expected != found {
-        diff::spans(theme, [expected.as_bytes(), found.as_bytes()], VALUE_CONTEXT)
+        diff::spans(theme, [expected.as_bytes(), found.as_bytes()], Extent::VALUE)
     } else {
         [expected, found].map(|value| vec![theme.span(value, Tone::Plain)])
     };
@@ -58,16 +54,22 @@ pub fn step_line(step: &Step) -> String {
 }
 
 /// All that is said about a check but its rule and source.
-pub fn of_check(theme: Theme, report: &Report, check: &Check, diagnosis: Option<&Diagnosis>) -> Vec<Paragraph> {
+pub fn of_check(
+    theme: Theme,
+    report: &Report,
+    check: &Check,
+    diagnosis: Option<&Diagnosis>,
+    extent: Extent,
+) -> Vec<Paragraph> {
     let diagnosis = diagnosis.filter(|_| is_diagnosed(report, check));
     let mut story = vec![Paragraph::new("", theme.span(sentence(check), Tone::Plain))];
-    story.extend(diagnosis.into_iter().flat_map(|diagnosis| of_diagnosis(theme, diagnosis)));
+    story.extend(diagnosis.into_iter().flat_map(|diagnosis| of_diagnosis(theme, diagnosis, extent)));
     story.extend(check.evidence().into_iter().flat_map(|evidence| values(theme, evidence, check.outcome)));
     story.extend(advice(report, check).map(|advice| Paragraph::new("next", theme.span(advice, Tone::Plain))));
     story
 }
 
-pub fn of_diagnosis(theme: Theme, diagnosis: &Diagnosis) -> Vec<Paragraph> {
+pub fn of_diagnosis(theme: Theme, diagnosis: &Diagnosis, extent: Extent) -> Vec<Paragraph> {
     let Some(proof) = &diagnosis.proof else {
         return vec![Paragraph::new("cause", theme.span(unexplained(diagnosis), Tone::Plain))];
     };
@@ -79,7 +81,7 @@ pub fn of_diagnosis(theme: Theme, diagnosis: &Diagnosis) -> Vec<Paragraph> {
     story.extend(untrusted(proof).map(|warning| Paragraph::new("but", theme.span(warning, Tone::Doubt))));
     if proof.as_it_is != proof.as_signed {
         let sides = diff_sides(proof);
-        let [now, signed] = diff::spans(theme, [&sides[0], &sides[1]], BYTES_CONTEXT);
+        let [signed, now] = diff::spans(theme, [&sides[1], &sides[0]], extent);
         story.extend([Paragraph { label: "as it is", spans: now }, Paragraph { label: "verifies", spans: signed }]);
     }
     story

@@ -35,8 +35,9 @@ pub enum Tone {
     /// What the selection points to in the other panes.
     Lit,
     Cursor,
-    /// The part of a value that differs.
-    Differs,
+    /// The part of a value that differs, as it should be and as it is.
+    Wanted,
+    Unwanted,
     Hypothetical,
 }
 
@@ -73,7 +74,8 @@ impl Theme {
             Tone::Lit if self.colour => plain.fg(Color::Black).bg(Color::Yellow).not_dim().not_bold(),
             Tone::Lit => plain.bold().underlined().not_dim(),
             Tone::Cursor => plain.reversed().not_dim(),
-            Tone::Differs => fg(Color::Red).bold().underlined(),
+            Tone::Wanted => fg(Color::Green).bold().underlined(),
+            Tone::Unwanted => fg(Color::Red).bold().underlined(),
             Tone::Hypothetical => fg(Color::Magenta).bold(),
         }
     }

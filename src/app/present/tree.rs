@@ -26,13 +26,15 @@ impl Group<'_> {
 
     /// Such as `9/9` or `3 failed`.
     pub fn score(&self) -> String {
-        let count = self.checks.iter().filter(|check| check.outcome == self.outcome()).count();
+        let counts = |check: &&Check| check.outcome == self.outcome() && check.blocked_by().is_none();
+        let count = self.checks.iter().filter(counts).count();
         let unreplayed =
             self.checks.iter().filter(|check| check.rule.is_replay() && check.outcome == Outcome::Skipped).count();
         match self.outcome() {
             Outcome::Skipped => "not checked".to_owned(),
             Outcome::Pass => format!("{count}/{}", count + unreplayed),
             Outcome::Warn => super::counted(count, "warning"),
+            Outcome::Blocked if count == 0 => "could not run".to_owned(),
             Outcome::Blocked => format!("{count} blocked"),
             Outcome::Fail => format!("{count} failed"),
         }

@@ -23,13 +23,16 @@ impl Exit {
         }
     }
 
-    pub fn of_notices(notices: &[Notice]) -> Self {
-        let exits = notices.iter().map(|notice| match notice.kind {
+    pub fn of_notice(notice: &Notice) -> Self {
+        match notice.kind {
             NoticeKind::Material | NoticeKind::NotRead(_) => Self::Verified,
             NoticeKind::NoReceipt => Self::Unverified,
             NoticeKind::Unreadable(_) => Self::Failed,
-        });
-        exits.fold(Self::Verified, Self::max)
+        }
+    }
+
+    pub fn of_notices(notices: &[Notice]) -> Self {
+        notices.iter().map(Self::of_notice).fold(Self::Verified, Self::max)
     }
 }
 

@@ -70,7 +70,7 @@ impl Guess<'_> {
             None => before.len(),
         };
         let value = &signed[self.value.start..self.value.end + 1 - self.now.len_utf8()];
-        let rest = format!("was signed with {} where its character {} is now {}", self.was, position + 1, self.now);
+        let rest = format!("has {} at character {}, where {} was signed", self.now, position + 1, self.was);
         Finding::about(ID, self.pointer, &rest, Some(value))
     }
 }

@@ -84,7 +84,7 @@ pub fn check<'t>(sheet: &mut Sheet, trust: &'t Trust, request: &Request) -> Keys
         }
         Ok(_) => sheet.judge(&VALID, Outcome::pass_or(verified.is_some(), Outcome::Fail), || {
             let under = match (key, keys.list()) {
-                (Some(key), _) => format!("under {}", describe(key)),
+                (Some(key), _) => format!("under the trusted key {}", key.public().fingerprint().short()),
                 (None, []) if !has_key => "even under the key that the receipt presents".to_owned(),
                 (None, []) => "under a key with the publisher's fingerprint".to_owned(),
                 (None, keys) => format!("under any of the {} trusted keys", keys.len()),
@@ -111,7 +111,7 @@ pub fn suspect(sheet: &Sheet, keys: &Keys, encoding: &'static Rule, signature: O
     Some(Suspect { signature: signature?.into(), well_encoded, trusted, ..Suspect::default() })
 }
 
-pub fn describe(key: &TrustedKey) -> String {
+fn describe(key: &TrustedKey) -> String {
     format!("key {} from {}", key.public().fingerprint().short(), key.origin())
 }
 
@@ -129,7 +129,7 @@ fn missing_key(request: &Request, keys: &Keys) -> Evidence {
     };
     let evidence = evidence
         .wants("the signer's public key", if given.is_empty() { "none" } else { &given })
-        .advise("Get the signer's public key from a source that you trust.")
+        .advise("Get the signer's key from a source that you trust.")
         .lacking(Input::Key);
     match request.self_check {
         SelfCheck::Key(raw) => {

@@ -23,6 +23,11 @@ impl App {
     }
 
     pub(super) fn act(&mut self, action: Action) -> Option<Effect> {
+        // Any key that is about the rows brings them back.
+        if self.list.shows_set() && !matches!(action, Action::Move(_) | Action::Help | Action::Suspend | Action::Quit) {
+            self.list.toggle_set();
+            return None;
+        }
         match action {
             Action::Quit => return Some(Effect::Quit),
             Action::Suspend => return Some(Effect::Suspend),
@@ -54,6 +59,7 @@ impl App {
             Action::Move(by) => self.list.move_cursor(by),
             Action::Open | Action::Right => self.list.selected().into_iter().for_each(|row| self.open(row)),
             Action::ProblemsOnly => self.list.toggle_problems_only(),
+            Action::NextPane | Action::PreviousPane | Action::Zoom => self.list.toggle_set(),
             Action::Back | Action::Left => self.list.set_filter(Default::default()),
             _ => self.say("That key works on a receipt. Enter opens this one."),
         }

@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout};
 
 use super::{App, Overlay};
 use crate::Input;
-use crate::app::inspector::keys::{Action, Direction};
+use crate::app::inspector::keys::{Action, Direction, Move};
 use crate::app::inspector::pane::draw_lines;
 use crate::app::inspector::receipt::Surroundings;
 use crate::app::inspector::{clipboard, demo, footer};
@@ -45,10 +45,13 @@ impl App {
     /// The actions that are of most use now, the most useful first.
     fn hints(&self) -> Vec<Action> {
         let other_half = self.list.other_half().is_ok().then_some(Action::OtherHalf);
+        if self.list.shows_set() {
+            return vec![Action::Move(Move::Rows(1)), Action::Back];
+        }
         let Some(receipt) = &self.receipt else {
             let filter = (!self.subject.is_demo).then_some(Action::Filter);
             let rest = [Action::Search, Action::ProblemsOnly, Action::TypeKey, Action::Reload];
-            return [Action::Open, Action::Move(crate::app::inspector::keys::Move::Rows(1))]
+            return [Action::Open, Action::Move(Move::Rows(1))]
                 .into_iter()
                 .chain(filter)
                 .chain(other_half)

@@ -1,18 +1,18 @@
-//! Draws the list: the totals, the rows, the selected entry's problems, and what only the whole set shows.
+//! Draws the totals and the rows.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::{Line, Span};
+use ratatui::text::Span;
 
+use super::panels::indented;
 use super::{Filter, List};
 use crate::Status;
 use crate::app::inspector::demo::SAMPLES;
 use crate::app::inspector::pane::{Gutter, Pane, draw_lines, inside};
 use crate::app::inspector::viewport::Count;
 use crate::app::output::text;
-use crate::app::present::paragraph::{cut, cut_start, spread, width};
+use crate::app::present::paragraph::{cut_start, spread};
 use crate::app::present::theme::{Mark, Theme, Tone, anomaly_look, status_look, status_word};
-use crate::app::present::{counted, grouped, story};
 use crate::app::run::Exit;
 
 const BAR_WIDTH: u64 = 24;
@@ -23,26 +23,19 @@ type Spans = Vec<Span<'static>>;
 
 impl List {
     pub fn draw(&mut self, theme: Theme, area: Rect, buffer: &mut Buffer) {
-        let panels = [("Selected", self.selected_lines(theme)), ("Across the set", self.set_lines(theme))];
-        let most = if area.height < 16 { 0 } else { area.height / 7 };
-        let heights = [most.min(if self.is_demo { 1 } else { 3 }), most.min(panels[1].1.len() as u16)];
+        let most = if area.height < 16 { 0 } else { area.height / 6 };
+        let heights = [most.min(if self.is_demo { 1 } else { 3 }), self.set_length().min(most.into()) as u16];
         let [selected, across] = heights.map(|height| Constraint::Length(if height == 0 { 0 } else { height + 2 }));
-        let [head, table, selected, across] =
-            Layout::vertical([Constraint::Length(2), Constraint::Fill(1), selected, across]).areas(area);
-        let fitted =
-            |spans: Spans, room: u16| Line::from(cut(theme, [vec![Span::raw(" ")], spans].concat(), room.into()));
-        draw_lines(head, buffer, self.head(theme).map(|spans| fitted(spans, head.width)));
-        self.draw_table(theme, table, buffer);
-        for ((title, lines), area) in panels.into_iter().zip([selected, across]) {
-            let position = lines
-                .len()
-                .checked_sub(inside(area).height.into())
-                .filter(|&more| more > 0)
-                .map(|more| format!("{} more", grouped(more)));
-            let lines = lines.into_iter().map(|spans| fitted(spans, inside(area).width));
-            Pane { title: vec![theme.span(title, Tone::Strong)], position, ..Pane::default() }
-                .draw(theme, area, buffer, lines);
+        let [head, body] = Layout::vertical([Constraint::Length(2), Constraint::Fill(1)]).areas(area);
+        let [table, selected, across] = Layout::vertical([Constraint::Fill(1), selected, across]).areas(body);
+        draw_lines(head, buffer, self.head(theme).map(|spans| indented(theme, spans, head.width)));
+        if self.set_view.is_some() {
+            self.area = Rect::ZERO;
+            return self.draw_set(theme, body, buffer);
         }
+        self.draw_table(theme, table, buffer);
+        self.draw_selected(theme, selected, buffer);
+        self.draw_set(theme, across, buffer);
     }
 
     fn head(&self, theme: Theme) -> [Spans; 2] {
@@ -93,7 +86,7 @@ impl List {
         self.viewport.reveal(cursor..=cursor);
         self.viewport.lay_out(&Count(self.shown()), self.area.height.into());
 
-        let (says, signer) = if room < 110 { (14, 15) } else { (25, 28) };
+        let (says, signer) = ((room / 7).clamp(14, 20), (room / 5).clamp(15, 30));
         let problem = if room < 140 { 0 } else { 30 };
         let columns = match self.is_demo {
             true => vec![("Status", STATUS_WIDTH), ("Format", FORMAT_WIDTH + 3), ("What it shows", 44)],
@@ -161,45 +154,5 @@ impl List {
             claimed(signer.strip_prefix("agent:").unwrap_or(signer)),
             problem.unwrap_or_default(),
         ]
-    }
-
-    fn selected_lines(&self, theme: Theme) -> Vec<Spans> {
-        let Some(row) = self.selected() else {
-            return vec![vec![
-                theme.span(if self.is_scanning() { "Nothing yet." } else { "No entry is shown." }, Tone::Dim),
-            ]];
-        };
-        if self.is_demo {
-            return vec![vec![theme.span(format!("Enter opens fixtures/{}", self.place(row)), Tone::Plain)]];
-        }
-        let (summary, [signer, ..]) = (self.summary(row), self.words(row));
-        let signer = match (signer, summary.is_authentic) {
-            ("", _) => None,
-            (_, true) => Some(format!("signed as {signer}")),
-            (_, false) => Some(format!("claims to be from {signer}")),
-        };
-        let mut lines = vec![
-            theme.separated([self.place(row)].into_iter().chain(signer).map(|words| theme.span(words, Tone::Plain))),
-        ];
-        lines.extend(summary.problems().map(|(remark, rule)| {
-            vec![
-                theme.outcome(remark.outcome()),
-                theme.span(format!(" {}  ", rule.title), Tone::Strong),
-                theme.span(rule.id, Tone::Dim),
-            ]
-        }));
-        lines.extend(self.anomalies_of(row).map(|anomaly| story::of_anomaly(theme, anomaly, "")));
-        lines.retain(|spans| width(spans) > 0);
-        lines
-    }
-
-    fn set_lines(&self, theme: Theme) -> Vec<Spans> {
-        let anomalies = self.anomalies.iter().filter(|_| !self.is_demo);
-        let anomalies = anomalies
-            .map(|&(anomaly, count)| story::of_anomaly(theme, anomaly, &format!("{}: ", counted(count, "action"))));
-        let (grave, mild): (Vec<_>, Vec<_>) =
-            self.notices.iter().partition(|notice| Exit::of_notices(std::slice::from_ref(notice)) > Exit::Verified);
-        let line = |tone| move |notice: &crate::app::input::Notice| vec![theme.span(notice.to_string(), tone)];
-        grave.into_iter().map(line(Tone::Bad)).chain(anomalies).chain(mild.into_iter().map(line(Tone::Dim))).collect()
     }
 }

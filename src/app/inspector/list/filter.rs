@@ -9,7 +9,7 @@ use crate::app::inspector::pane::{Gutter, Pane, inside};
 use crate::app::inspector::viewport::{Count, Viewport};
 use crate::app::present::grouped;
 use crate::app::present::paragraph::spread;
-use crate::app::present::theme::{Theme, Tone, status_look, status_word};
+use crate::app::present::theme::{Theme, Tone, anomaly_look, status_look, status_word};
 use crate::app::run::{CLEAN, Remark, Summary};
 use crate::join::Anomaly;
 use crate::{Outcome, Status};
@@ -25,13 +25,29 @@ pub enum Filter {
 }
 
 impl Filter {
-    pub fn admits(self, summary: &Summary, has: impl FnOnce(Anomaly) -> bool) -> bool {
+    pub fn admits(self, list: &List, row: u32) -> bool {
+        match self {
+            Self::Problems => self.admits_summary(list.summary(row)) || list.anomalies_of(row).next().is_some(),
+            Self::Anomaly(wanted) => list.anomalies_of(row).any(|anomaly| anomaly == wanted),
+            _ => self.admits_summary(list.summary(row)),
+        }
+    }
+
+    fn admits_summary(self, summary: &Summary) -> bool {
         match self {
             Self::All => true,
             Self::Problems => summary.rank() < CLEAN,
             Self::Status(status) => summary.status == status,
             Self::Check(remark, id) => summary.rules(remark).any(|rule| rule.id == id),
-            Self::Anomaly(anomaly) => has(anomaly),
+            Self::Anomaly(_) => false,
+        }
+    }
+
+    /// How many entries it admits. Only what depends on an entry's action needs a look at each row.
+    fn count(self, list: &List) -> usize {
+        match self {
+            Self::Problems | Self::Anomaly(_) => (0..list.len() as u32).filter(|&row| self.admits(list, row)).count(),
+            _ => list.tally.count(|summary| self.admits_summary(summary)),
         }
     }
 
@@ -50,13 +66,13 @@ impl Filter {
             Self::All | Self::Problems => None,
             Self::Status(status) => Some(status_look(status)),
             Self::Check(remark, _) => Some(remark.outcome()),
-            Self::Anomaly(anomaly) => Some(crate::app::present::theme::anomaly_look(anomaly)),
+            Self::Anomaly(anomaly) => Some(anomaly_look(anomaly)),
         }
     }
 }
 
 pub struct FilterMenu {
-    /// Each with how many entries, or for an anomaly how many actions, it has.
+    /// Each with how many entries it has.
     choices: Vec<(Filter, usize)>,
     cursor: usize,
     viewport: Viewport,
@@ -69,10 +85,9 @@ impl FilterMenu {
         let checks = Remark::ALL.into_iter().flat_map(|remark| {
             list.tally.by_check(remark).into_iter().map(move |check| Filter::Check(remark, check.rule.id))
         });
-        let counted = |filter: Filter| (filter, list.tally.count(|summary| filter.admits(summary, |_| false)));
-        let anomalies = list.anomalies.iter().filter(|(anomaly, _)| *anomaly != Anomaly::UnreceiptedAction);
-        let mut choices: Vec<_> = [Filter::All, Filter::Problems].into_iter().chain(statuses).map(counted).collect();
-        choices.extend(anomalies.map(|&(anomaly, count)| (Filter::Anomaly(anomaly), count)).chain(checks.map(counted)));
+        let anomalies = list.anomalies.iter().map(|&(anomaly, _)| Filter::Anomaly(anomaly));
+        let filters = [Filter::All, Filter::Problems].into_iter().chain(statuses).chain(anomalies).chain(checks);
+        let mut choices: Vec<_> = filters.map(|filter| (filter, filter.count(list))).collect();
         choices.retain(|&(filter, count)| count > 0 || filter == Filter::All);
         let cursor = choices.iter().position(|(filter, _)| *filter == list.filter).unwrap_or(0);
         Self { choices, cursor, viewport: Viewport::default(), area: Rect::ZERO }

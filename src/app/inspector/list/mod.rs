@@ -2,8 +2,10 @@
 
 mod draw;
 mod filter;
+mod panels;
 mod scan;
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
@@ -56,6 +58,8 @@ pub struct List {
     chosen: Option<u32>,
     viewport: Viewport,
     area: Rect,
+    /// It is there while the findings and notices have the whole screen.
+    set_view: Option<Viewport>,
 }
 
 impl List {
@@ -77,7 +81,7 @@ impl List {
 
     /// Adds what the scan has found. It returns false for a message from an earlier scan.
     pub fn take(&mut self, scanned: Scanned) -> bool {
-        if !self.ticket.as_ref().is_some_and(|ticket| Arc::as_ptr(ticket) == scanned.ticket.as_ptr()) {
+        if self.ticket.as_ref().is_none_or(|ticket| Arc::as_ptr(ticket) != scanned.ticket.as_ptr()) {
             return false;
         }
         let before = self.cursor();
@@ -97,12 +101,16 @@ impl List {
                 actions.entries(action).iter().for_each(|&row| self.action_of[row as usize] = number);
             }
             (self.anomalies, self.actions, self.ticket) = (actions.counts(), actions, None);
+            self.notices.sort_by_key(|notice| Reverse(Exit::of_notice(notice)));
+            if self.filter == Filter::Problems {
+                self.apply_filter();
+            }
         }
         true
     }
 
     fn admit(&mut self, row: u32) {
-        if self.filter.admits(self.summary(row), |anomaly| self.action(row).is_some_and(|action| action.has(anomaly))) {
+        if self.filter.admits(self, row) {
             self.ranks[self.rank(row)].push(row);
         }
     }
@@ -121,7 +129,7 @@ impl List {
     }
 
     fn anomalies_of(&self, row: u32) -> impl Iterator<Item = Anomaly> {
-        Anomaly::ALL.into_iter().filter(move |&anomaly| self.action(row).is_some_and(|action| action.has(anomaly)))
+        self.action(row).filter(|_| !self.is_demo).into_iter().flat_map(Action::anomalies)
     }
 
     pub fn anomalies_of_selected(&self) -> Vec<Anomaly> {
@@ -188,7 +196,11 @@ impl List {
     }
 
     pub fn move_cursor(&mut self, by: Move) {
-        self.chosen = self.row_at(self.viewport.moved(&Count(self.shown()), self.cursor(), by));
+        let length = Count(self.set_length());
+        match &mut self.set_view {
+            Some(viewport) => viewport.scroll(&length, by),
+            None => self.chosen = self.row_at(self.viewport.moved(&Count(self.shown()), self.cursor(), by)),
+        }
     }
 
     /// Selects the row under a click. It returns whether that row was selected already.
@@ -202,9 +214,22 @@ impl List {
 
     pub fn set_filter(&mut self, filter: Filter) {
         if filter != self.filter {
-            (self.filter, self.ranks) = (filter, Default::default());
-            (0..self.len() as u32).for_each(|row| self.admit(row));
+            self.filter = filter;
+            self.apply_filter();
         }
+    }
+
+    fn apply_filter(&mut self) {
+        self.ranks = Default::default();
+        (0..self.len() as u32).for_each(|row| self.admit(row));
+    }
+
+    pub fn shows_set(&self) -> bool {
+        self.set_view.is_some()
+    }
+
+    pub fn toggle_set(&mut self) {
+        self.set_view = (!self.shows_set() && self.set_length() > 0).then(Viewport::default);
     }
 
     pub fn toggle_problems_only(&mut self) {
@@ -221,7 +246,7 @@ impl List {
     }
 
     pub fn next_problem(&self, direction: Direction) -> Option<u32> {
-        self.onward(direction).find(|&row| self.summary(row).rank() < CLEAN)
+        self.onward(direction).find(|&row| Filter::Problems.admits(self, row))
     }
 
     /// The next record of the selected entry's action: its outcome, or its evaluation.

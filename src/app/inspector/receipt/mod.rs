@@ -201,6 +201,11 @@ impl Receipt {
         &self.outlines[self.document]
     }
 
+    /// Whether the document is JSON. If not, it has no pane but that of its bytes.
+    fn has_lines(&self) -> bool {
+        self.outline().len() > 0
+    }
+
     fn wrapping(&self) -> Wrapping<'_> {
         Wrapping { bytes: &self.outline().document.bytes, shape: self.shape, cache: &self.wrapped }
     }

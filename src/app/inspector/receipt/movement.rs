@@ -14,10 +14,8 @@ impl Receipt {
             Action::Left => self.left(),
             Action::Right => self.right(),
             Action::Open => self.toggle_fold(),
-            Action::NextPane => self.focus_on(Pane::ALL[(self.focus as usize + 1) % Pane::ALL.len()]),
-            Action::PreviousPane => {
-                self.focus_on(Pane::ALL[(self.focus as usize + Pane::ALL.len() - 1) % Pane::ALL.len()])
-            }
+            Action::NextPane => self.turn_pane(1),
+            Action::PreviousPane => self.turn_pane(Pane::ALL.len() - 1),
             Action::Hex => self.set_shape(Shape { is_hex: !self.shape.is_hex, ..self.shape }),
             Action::Zoom => self.is_zoomed = !self.is_zoomed,
             Action::Document => self.next_document(),
@@ -38,6 +36,12 @@ impl Receipt {
         was_in_mode || (self.focus != Pane::Checks).then(|| self.focus_on(Pane::Checks)).is_some()
     }
 
+    fn turn_pane(&mut self, step: usize) {
+        let mut onward = Pane::ALL.into_iter().cycle().skip(self.focus as usize + step).step_by(step);
+        let pane = onward.find(|&pane| pane != Pane::Document || self.has_lines());
+        self.focus_on(pane.unwrap_or_default());
+    }
+
     /// Moves the keys to a pane, whose cursor starts on what was lit there.
     pub(super) fn focus_on(&mut self, pane: Pane) {
         let (lit, cursor) = (self.lit.cited.first().filter(|cited| !cited.is_whole), self.view(pane).cursor);
@@ -53,6 +57,9 @@ impl Receipt {
 
     fn next_document(&mut self) {
         self.show_document((self.document + 1) % self.outlines.len());
+        if self.selector == Pane::Document && !self.has_lines() {
+            (self.focus, self.selector) = (Pane::Bytes, Pane::Bytes);
+        }
         self.light();
         self.reveal_lines();
         self.reveal_bytes();

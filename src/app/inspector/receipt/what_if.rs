@@ -56,14 +56,12 @@ impl Receipt {
 
     /// The selected value's name and its text to start from.
     pub fn begin_edit(&mut self) -> Result<(String, String), String> {
+        if self.outline().len() <= 1 {
+            return Err("There is no value here to change.".into());
+        }
         let Some(line) = self.selected_line().filter(|&line| line > 0) else {
             self.focus_on(Pane::Document);
-            return Err(if self.outline().len() > 1 {
-                "Move to the value that you want to change, and press e again."
-            } else {
-                "There is no value here to change."
-            }
-            .into());
+            return Err("Move to the value that you want to change, and press e again.".into());
         };
         let (outline, pointer) = (self.outline(), self.outline().pointer(line));
         let original = outline.document.editable(&pointer).map_err(|error| format!("No what-if: {error}."))?;

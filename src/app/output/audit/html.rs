@@ -6,8 +6,8 @@ use anyhow::Result;
 use askama::Template;
 
 use super::{Audit, InputRecord, KeyRecord};
-use crate::app::present::diff::{self, Part};
-use crate::app::present::theme::{Theme, status_look, status_word};
+use crate::app::present::diff::{self, Extent, Part};
+use crate::app::present::theme::{Mark, Theme, Tone, status_look, status_word};
 use crate::app::present::{counted, gate, grouped, headline, story};
 use crate::app::run::{CLEAN, Exit, Judged, Remark};
 use crate::join::Anomaly;
@@ -51,10 +51,9 @@ impl Selection {
     pub fn render(&self, judged: &Judged) -> Option<Box<Problem>> {
         let (report, rank) = (judged.report, judged.summary.rank());
         self.0.get(rank).filter(|kept| kept.load(Relaxed) < MAX_PROBLEMS)?;
-        let parts = PLAIN.separated(
-            [headline::summary(PLAIN, report), PLAIN.separated(headline::basis(PLAIN, report))]
-                .map(|spans| spans.iter().map(|span| &*span.content).collect::<String>().into()),
-        );
+        let (summary, basis) = (headline::summary(PLAIN, report), PLAIN.separated(headline::basis(PLAIN, report)));
+        let parts =
+            [headline::caveat(PLAIN, report), summary, vec![PLAIN.marked(Mark::Separator, Tone::Dim)], basis].concat();
         Some(Box::new(Problem {
             rank,
             look: status_look(report.status()).name(),
@@ -73,18 +72,14 @@ impl Selection {
 fn problem_check(judged: &Judged, check: &Check) -> ProblemCheck {
     let prose = |label, text: &str| (label, false, vec![Part::Same(visible(text))]);
     let data = |label, text: &str| (label, true, vec![Part::Same(visible(text))]);
-    let compared = |labels: [&'static str; 2], sides: [&[u8]; 2], context| {
-        labels.into_iter().zip(diff::parts(sides, context, false)).map(|(label, parts)| (label, true, parts))
+    let compared = |labels: [&'static str; 2], sides: [&[u8]; 2]| {
+        labels.into_iter().zip(diff::parts(sides, Extent::VALUE, false)).map(|(label, parts)| (label, true, parts))
     };
     let mut rows = Vec::new();
     if let Some(evidence) = check.evidence() {
         match evidence.expected.as_ref().zip(evidence.found.as_ref()) {
             Some((expected, found)) if evidence.comparable && expected != found => {
-                rows.extend(compared(
-                    ["Expected", "Found"],
-                    [expected.as_bytes(), found.as_bytes()],
-                    story::VALUE_CONTEXT,
-                ));
+                rows.extend(compared(["Expected", "Found"], [expected.as_bytes(), found.as_bytes()]));
             }
             Some((expected, found)) if expected == found => rows.push(data("Found", found)),
             Some((expected, found)) => rows.extend([data("Expected", expected), data("Found", found)]),
@@ -99,9 +94,7 @@ fn problem_check(judged: &Judged, check: &Check) -> ProblemCheck {
             rows.extend(proof.findings.iter().map(|finding| prose("Cause", &finding.message)));
             rows.extend(story::untrusted(proof).map(|warning| prose("But", &warning)));
             let [now, signed] = story::diff_sides(proof);
-            rows.extend(
-                compared(["As it is", "Verifies"], [&now, &signed], story::VALUE_CONTEXT).filter(|_| now != signed),
-            );
+            rows.extend(compared(["As it is", "Verifies"], [&now, &signed]).filter(|_| now != signed));
         }
     }
     rows.push(prose("Rule", &format!("{} ({})", check.rule.text, check.rule.source)));

@@ -30,7 +30,10 @@ impl Receipt {
         let note = [format!("{} B", grouped(length)), if self.shape.is_hex { "hex" } else { "text" }.to_owned()];
         let pane = pane::Pane {
             title: theme.separated([theme.span(document.bytes_name, Tone::Strong)].into_iter().chain(doubt)),
-            note: theme.separated(note.map(|words| theme.span(words, Tone::Dim))),
+            note: match self.has_lines() || self.outlines.len() == 1 {
+                true => theme.separated(note.map(|words| theme.span(words, Tone::Dim))),
+                false => self.document_tabs(theme, width),
+            },
             position: viewport.scrolls(&wrapping).then(|| format!("{}%", end * 100 / length.max(1))),
             is_focused: self.focus == Pane::Bytes,
         };
@@ -69,7 +72,8 @@ impl Receipt {
             for (at, &byte) in row.clone().zip(&wrapping.bytes[row.clone()]) {
                 let is_printable = byte.is_ascii_graphic() || byte == b' ';
                 let style = style_of(&(at..at + 1), !is_printable);
-                push(&mut spans, " ", Style::new());
+                let goes_on = at > row.start && spans.last().is_some_and(|last| last.style == style);
+                push(&mut spans, " ", if goes_on { style } else { Style::new() });
                 push(&mut spans, &format!("{byte:02x}"), style);
                 push(
                     &mut characters,

@@ -6,9 +6,10 @@ use ratatui::text::{Line, Span};
 
 use super::document::literal;
 use crate::app::inspector::pane::{self, inside};
-use crate::app::inspector::receipt::tree::Node;
+use crate::app::inspector::receipt::tree::{AS_SIGNED, Node};
 use crate::app::inspector::receipt::{Pane, Receipt};
 use crate::app::inspector::viewport::Count;
+use crate::app::present::diff::Extent;
 use crate::app::present::paragraph::Paragraph;
 use crate::app::present::theme::{Mark, Theme, Tone};
 use crate::app::present::{counted, grouped, story};
@@ -18,6 +19,8 @@ use crate::{Check, Cover, Input, Outcome, Status};
 /// How much of a value is written out here. The bytes pane has all of it.
 const MAX_VALUE_CHARS: usize = 2000;
 const MAX_LISTED: usize = 6;
+/// The tree lists all of a check's steps, so its details name only the first that went wrong.
+const MAX_CAUSES: usize = 2;
 
 #[derive(Default)]
 struct Details {
@@ -113,7 +116,10 @@ impl Receipt {
                 }
             }
             Node::Proof(_) => {
-                let story = self.diagnosis().map(|diagnosis| story::of_diagnosis(theme, diagnosis)).unwrap_or_default();
+                let story = self
+                    .diagnosis()
+                    .map(|diagnosis| story::of_diagnosis(theme, diagnosis, Extent::BYTES))
+                    .unwrap_or_default();
                 let more = vec![plain(
                     "",
                     "The signature verifies over these bytes. That is proof, but it changes no status.",
@@ -136,7 +142,10 @@ impl Receipt {
         });
         let title = theme.separated([lead, theme.span(check.rule.id, Tone::Plain)].into_iter().chain(was));
 
-        let mut story = story::of_check(theme, &self.report, check, self.diagnosis());
+        let mut story = story::of_check(theme, &self.report, check, self.diagnosis(), Extent::GLANCE);
+        let steps = check.evidence().filter(|_| check.is_problem()).map_or(&[][..], |evidence| &evidence.steps);
+        let unmet = steps.iter().filter(|step| step.outcome > Outcome::Pass).take(MAX_CAUSES);
+        story.splice(1..1, unmet.map(|step| Paragraph::new("cause", theme.span(story::step_line(step), Tone::Strong))));
         if self.is_diagnosing() && story::is_diagnosed(&self.report, check) {
             story.insert(1, Paragraph::new("cause", theme.span("Looking for it...", Tone::Dim)));
         }
@@ -204,9 +213,7 @@ impl Receipt {
             story.push(Paragraph { label: "value", spans: spans.collect() });
         }
         let cover = match (outline.document.cover, self.report.is_authentic()) {
-            _ if outline.document.name == crate::app::inspector::receipt::tree::AS_SIGNED => {
-                "These bytes were signed. The file says something else."
-            }
+            _ if outline.document.name == AS_SIGNED => "These bytes were signed. The file says something else.",
             _ if line.is_some_and(|line| outline.is_left_unsigned(line)) => {
                 "No. It is outside the signed bytes, so anyone could have changed it."
             }

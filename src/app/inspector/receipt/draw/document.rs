@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use crate::app::inspector::pane::{self, Gutter, inside, light};
 use crate::app::inspector::receipt::{Pane, Receipt};
 use crate::app::present::grouped;
-use crate::app::present::paragraph::{spread, wrap};
+use crate::app::present::paragraph::{spread, width};
 use crate::app::present::theme::{Mark, Theme, Tone};
 use crate::json::{Json, Style};
 
@@ -21,10 +21,7 @@ impl Receipt {
         let room = usize::from(inside(area).width).saturating_sub(1);
         self.views[Pane::Document as usize].viewport.lay_out(&self.outlines[self.document], inside(area).height.into());
         let (view, outline) = (self.view(Pane::Document), self.outline());
-        let lines = match outline.len() {
-            0 => wrap(&[theme.span(" There is no JSON to show. The bytes are below.", Tone::Dim)], room),
-            _ => view.viewport.shown.iter().map(|&line| self.document_line(theme, line, room)).collect(),
-        };
+        let lines = view.viewport.shown.iter().map(|&line| self.document_line(theme, line, room));
         let at = if self.selector == Pane::Document { Some(&view.cursor) } else { view.viewport.shown.last() };
         let position = at
             .filter(|_| view.viewport.scrolls(outline))
@@ -43,14 +40,14 @@ impl Receipt {
     }
 
     /// The names of all documents, where there is room for them.
-    fn document_tabs(&self, theme: Theme, room: usize) -> Vec<Span<'static>> {
+    pub(super) fn document_tabs(&self, theme: Theme, room: usize) -> Vec<Span<'static>> {
         let tone = |index| if index == self.document { Tone::Strong } else { Tone::Dim };
         let names =
             self.outlines.iter().enumerate().map(|(index, outline)| theme.span(outline.document.name, tone(index)));
         let tabs = [vec![theme.span("d ", Tone::Accent)], theme.separated(names)].concat();
         match self.outlines.len() {
             1 => Vec::new(),
-            _ if crate::app::present::paragraph::width(&tabs) + 12 <= room => tabs,
+            _ if width(&tabs) + 12 <= room => tabs,
             count => vec![
                 theme.span("d ", Tone::Accent),
                 theme.span(format!("document {} of {count}", self.document + 1), Tone::Dim),

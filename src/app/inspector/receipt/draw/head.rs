@@ -22,6 +22,7 @@ impl Receipt {
                 theme.marked(Mark::Separator, Tone::Dim),
             ],
         };
+        left.extend(headline::caveat(theme, &self.report));
         left.extend(headline::summary(theme, &self.report));
         let position = surroundings.position.as_ref().map(|position| theme.span(format!("  {position}"), Tone::Dim));
         let mut right: Vec<_> = position.into_iter().collect();

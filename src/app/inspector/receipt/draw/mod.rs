@@ -59,7 +59,8 @@ impl Receipt {
             Layout::vertical([Fill(1), Length(height.max((area.height / 4).clamp(6, 12)))]).areas::<2>(area)
         };
         let stacked = |area: Rect| {
-            Layout::vertical([Fill(1), Length((area.height * 2 / 5).min(area.height / 4 + 3))]).areas::<2>(area)
+            let bytes = if self.has_lines() { (area.height * 2 / 5).min(area.height / 4 + 3) } else { area.height };
+            Layout::vertical([Fill(1), Length(bytes)]).areas::<2>(area)
         };
         if self.is_zoomed || body.height < SHORT - 3 {
             areas[self.focus as usize] = body;
