@@ -44,7 +44,7 @@ impl Anomaly {
 
     fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::Conflict => ("conflict", "One identity signed two different records of one kind for one action."),
+            Self::Conflict => ("conflict", "One identity signed two different records of a kind for one action."),
             Self::ProceededWithoutPass => {
                 ("proceeded_without_pass", "The action proceeded, and its evaluation is not PASS.")
             }

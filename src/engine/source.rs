@@ -20,7 +20,7 @@ pub enum ReadError {
     Undecodable(&'static str),
     /// The text is not strict JSON.
     #[error("it is not JSON: {0}")]
-    Syntax(#[from] SyntaxError),
+    Syntax(SyntaxError),
     /// The member at this pointer stands twice in its object.
     #[error("the member {0} is repeated")]
     Repeated(String),
@@ -55,7 +55,8 @@ pub struct Source {
 impl Source {
     pub fn read(bytes: &[u8], assumed: &'static Encoding) -> Result<Self, ReadError> {
         let (text, encoding) = decode(bytes, assumed)?;
-        Ok(Self { root: json::parse(&text)?, text, encoding, size: bytes.len(), spans: OnceLock::new() })
+        let root = json::parse(&text).map_err(ReadError::Syntax)?;
+        Ok(Self { root, text, encoding, size: bytes.len(), spans: OnceLock::new() })
     }
 
     /// A source like this one, with other text.

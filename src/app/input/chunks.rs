@@ -193,6 +193,11 @@ impl Chunks {
         Chunk { position: Position { offset, length: bytes.len() as u32, line, encoding: self.encoding }, bytes }
     }
 
+    /// Whether the next line is not buffered yet, so that a pipe could keep it waiting.
+    pub fn may_wait(&self) -> bool {
+        self.mode == Mode::Lines && !self.reader.get_ref().1.buffer().trim_ascii_start().contains(&b'\n')
+    }
+
     /// Whether reading stopped at something past the size limit.
     pub fn was_abandoned(&self) -> bool {
         self.mode == Mode::Abandoned

@@ -1,7 +1,7 @@
 //! Streams every entry through every core, and hands the results back in input order.
 
-use std::collections::VecDeque;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Receiver, SendError, SyncSender};
+use std::thread;
 
 use rayon::ScopeFifo;
 
@@ -32,6 +32,8 @@ pub enum Event<T> {
     Ended(u32, Option<Digest>),
     /// This many more bytes have been dealt with.
     Progress(u64),
+    /// More input may be long in coming, so what there is should be shown.
+    Pause,
 }
 
 enum Work {
@@ -40,10 +42,13 @@ enum Work {
     Entry(Location, Box<Entry>),
     Notice(u32, Notice),
     Ended(u32, Option<Digest>),
+    Pause,
 }
 
 /// An event, with the input that it is about.
 type Done<T> = (u32, Event<T>);
+/// Where a batch's events will arrive. One with no sender only takes up room in the queue.
+type Slot<T> = Receiver<Vec<Done<T>>>;
 
 /// Calls `judge` on each entry, on any thread, and `take` on each event, in order, until `take` returns an error.
 pub fn scan<T: Send, E>(
@@ -54,7 +59,7 @@ pub fn scan<T: Send, E>(
 ) -> Result<(), E> {
     plan.notices.iter().try_for_each(|notice| take(Event::Notice(notice.clone())))?;
     let mut is_accounted_for = vec![false; plan.arguments.len()];
-    let mut deliver = |(input, event): Done<T>| {
+    let deliver = |(input, event): Done<T>| {
         if matches!(event, Event::Entry(_) | Event::Notice(_)) {
             is_accounted_for[plan.inputs[input as usize].argument] = true;
         }
@@ -73,21 +78,23 @@ pub fn scan<T: Send, E>(
             Work::Entry(location, entry) => judge_entry(location, *entry),
             Work::Notice(input, notice) => done.push((input, Event::Notice(notice))),
             Work::Ended(input, digest) => done.push((input, Event::Ended(input, digest))),
+            Work::Pause => done.push((0, Event::Pause)),
         }
     };
-    rayon::in_place_scope_fifo(|scope| {
-        let mut line = Line {
-            scope,
-            work_on: &work_on,
-            deliver: &mut deliver,
-            batch: Vec::new(),
-            batch_bytes: 0,
-            in_flight: VecDeque::new(),
-        };
-        (0..)
-            .zip(&plan.inputs)
-            .try_for_each(|(index, input)| read(index, input, hash, &mut |work, bytes| line.push(work, bytes)))?;
-        line.send(0)
+    let room = BATCHES_PER_THREAD * rayon::current_num_threads();
+    let (queue, slots) = mpsc::sync_channel(room);
+    thread::scope(|threads| {
+        threads.spawn(|| {
+            rayon::in_place_scope_fifo(|scope| {
+                let mut line = Line { scope, work_on: &work_on, queue, room, batch: Vec::new(), batch_bytes: 0 };
+                let mut push = |work, bytes| line.push(work, bytes);
+                let read = (0..).zip(&plan.inputs).try_for_each(|(index, input)| read(index, input, hash, &mut push));
+                // The only error is that nobody listens any more.
+                let _ = read.and_then(|()| line.send());
+            })
+        });
+        // A worker that panicked sends nothing, and the scopes pass its panic on.
+        slots.into_iter().flatten().flatten().try_for_each(deliver)
     })?;
     let mut empty = plan.arguments.iter().zip(is_accounted_for).filter(|(_, is_accounted_for)| !is_accounted_for);
     empty.try_for_each(|(name, _)| take(Event::Notice(Notice::new(name, NoticeKind::NoReceipt))))
@@ -109,7 +116,7 @@ fn read<E>(
         Ok(chunks) => chunks,
         Err(error) => return push(unreadable(error), 0),
     };
-    for chunk in &mut chunks {
+    while let Some(chunk) = chunks.next() {
         match chunk {
             Err(error) => return push(unreadable(error), 0),
             Ok(chunk) if chunk.bytes.len() <= BATCH_BYTES => {
@@ -124,6 +131,9 @@ fn read<E>(
                 }
             }
         }
+        if chunks.may_wait() {
+            push(Work::Pause, 0)?;
+        }
     }
     if chunks.was_abandoned() {
         push(Work::Notice(index, Notice::new(&input.name, NoticeKind::NotRead("all that follows the size limit"))), 0)?;
@@ -131,49 +141,42 @@ fn read<E>(
     push(Work::Ended(index, chunks.digest()), 0)
 }
 
-/// The batches between the reader and the workers.
-struct Line<'a, 'scope, T, W, D> {
+/// Sends batches to the workers, and queues a slot for each so that their results are taken in order.
+struct Line<'a, 'scope, T, W> {
     scope: &'a ScopeFifo<'scope>,
     work_on: &'scope W,
-    deliver: &'a mut D,
+    queue: SyncSender<Slot<T>>,
+    /// How many slots the queue holds.
+    room: usize,
     batch: Vec<Work>,
     batch_bytes: usize,
-    in_flight: VecDeque<(mpsc::Receiver<Vec<Done<T>>>, usize)>,
 }
 
-impl<'scope, T, E, W, D> Line<'_, 'scope, T, W, D>
-where
-    T: Send + 'scope,
-    W: Fn(Work, &mut Vec<Done<T>>) + Sync,
-    D: FnMut(Done<T>) -> Result<(), E>,
-{
-    fn push(&mut self, work: Work, bytes: usize) -> Result<(), E> {
+impl<'scope, T: Send + 'scope, W: Fn(Work, &mut Vec<Done<T>>) + Sync> Line<'_, 'scope, T, W> {
+    fn push(&mut self, work: Work, bytes: usize) -> Result<(), SendError<Slot<T>>> {
+        let is_pause = matches!(work, Work::Pause);
         self.batch.push(work);
         self.batch_bytes += bytes;
-        let is_full = self.batch.len() >= BATCH_LENGTH || self.batch_bytes >= BATCH_BYTES;
-        if is_full { self.send(BATCHES_PER_THREAD * rayon::current_num_threads()) } else { Ok(()) }
+        if is_pause || self.batch.len() >= BATCH_LENGTH || self.batch_bytes >= BATCH_BYTES {
+            self.send()
+        } else {
+            Ok(())
+        }
     }
 
-    /// Sends the open batch off, then delivers results until at most `allowed` batches are out.
-    fn send(&mut self, allowed: usize) -> Result<(), E> {
-        let (batch, work_on) = (std::mem::replace(&mut self.batch, Vec::with_capacity(BATCH_LENGTH)), self.work_on);
-        let (sender, receiver) = mpsc::sync_channel(1);
+    fn send(&mut self) -> Result<(), SendError<Slot<T>>> {
+        let batch = std::mem::replace(&mut self.batch, Vec::with_capacity(BATCH_LENGTH));
+        let (bytes, work_on) = (std::mem::take(&mut self.batch_bytes), self.work_on);
+        let (sender, slot) = mpsc::sync_channel(1);
         self.scope.spawn_fifo(move |_| {
-            let mut done = Vec::with_capacity(batch.len());
+            let mut done = Vec::with_capacity(batch.len() + 1);
             batch.into_iter().for_each(|work| work_on(work, &mut done));
+            done.push((0, Event::Progress(bytes as u64)));
             // Nobody listens once the scan has been stopped.
             let _ = sender.send(done);
         });
-        self.in_flight.push_back((receiver, std::mem::take(&mut self.batch_bytes)));
-        while let Some((oldest, bytes)) = self.in_flight.front() {
-            let must_wait = self.in_flight.len() > allowed
-                || self.in_flight.iter().map(|(_, bytes)| bytes).sum::<usize>() > BYTES_IN_FLIGHT;
-            // A worker that panicked sends nothing, and the scope passes its panic on.
-            let Some(done) = (if must_wait { oldest.recv().ok() } else { oldest.try_recv().ok() }) else { break };
-            let progress = (0, Event::Progress(*bytes as u64));
-            self.in_flight.pop_front();
-            done.into_iter().chain([progress]).try_for_each(&mut *self.deliver)?;
-        }
-        Ok(())
+        self.queue.send(slot)?;
+        // A large batch takes its share of the queue, which is what bounds the memory in flight.
+        (0..bytes * self.room / BYTES_IN_FLIGHT).try_for_each(|_| self.queue.send(mpsc::sync_channel(0).1))
     }
 }

@@ -102,7 +102,7 @@ pub fn untrusted(proof: &Proof) -> Option<String> {
 
 pub fn unexplained(diagnosis: &Diagnosis) -> String {
     let limit = if diagnosis.cut_short { " Its size, or the number of keys, cut the search short." } else { "" };
-    format!("None found: it is another key, or a larger change. Tried {}.{limit}", diagnosis.tried.join(", "))
+    format!("None found, so it is another key or another change. Tried {}.{limit}", diagnosis.tried.join(", "))
 }
 
 pub fn of_format(theme: Theme, format: &Format, is_verified: bool) -> [Paragraph; 2] {
@@ -114,6 +114,6 @@ pub fn of_format(theme: Theme, format: &Format, is_verified: bool) -> [Paragraph
 
 /// A finding across receipts, after a `lead` such as how many actions have it.
 pub fn of_anomaly(theme: Theme, anomaly: Anomaly, lead: &str) -> Vec<Span<'static>> {
-    let title = theme.span(format!(" {lead}{}  ", anomaly.id()), Tone::Strong);
-    vec![theme.outcome(anomaly_look(anomaly)), title, theme.span(anomaly.meaning(), Tone::Plain)]
+    let meaning = theme.span(format!(" {lead}{}  ", anomaly.meaning()), Tone::Plain);
+    vec![theme.outcome(anomaly_look(anomaly)), meaning, theme.span(anomaly.id(), Tone::Dim)]
 }

@@ -128,7 +128,7 @@ impl Theme {
 
     pub fn outcome(self, outcome: Outcome) -> Span<'static> {
         let (unicode, ascii) = match outcome {
-            Outcome::Pass => ("✓", "+"),
+            Outcome::Pass => ("✓", "v"),
             Outcome::Warn => ("!", "!"),
             Outcome::Fail => ("✗", "x"),
             Outcome::Blocked => ("?", "?"),

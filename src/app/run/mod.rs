@@ -152,6 +152,7 @@ pub fn run<T: Send>(
             Ok(())
         }
         Event::Progress(bytes) => console.advance(bytes, || plan.size()),
+        Event::Pause => console.flush(),
     };
     let scanned = scan(
         plan,

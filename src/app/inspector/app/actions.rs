@@ -36,7 +36,7 @@ impl App {
             Action::Match(direction) => self.find(direction),
             Action::TypeKey => self.ask(Purpose::Trust(Input::Key), "Trust the key", String::new()),
             Action::TypeRelease => self.ask(Purpose::Trust(Input::Release), "Expect the release", String::new()),
-            Action::Reload => self.reload(),
+            Action::Reload => self.reload("Read again."),
             Action::Problem(direction) => self.step_problem(direction),
             Action::Entry(direction) => self.step_entry(direction),
             Action::OtherHalf => match self.list.other_half() {
@@ -87,15 +87,11 @@ impl App {
     /// Reads the row's entry again and verifies it, so that what is shown is never a stale summary.
     pub(super) fn open(&mut self, row: u32) {
         self.list.select(row);
-        match self.list.entry(row) {
-            Ok((entry, location)) => {
-                let receipt = Receipt::open(entry, location, &self.subject.session);
-                if !self.list.agrees(row, receipt.report()) {
-                    self.say("The file has changed since it was listed. Press r to read it all again.");
-                }
-                self.receipt = Some(receipt);
-            }
-            Err(words) => self.say(words),
+        let read = self.list.entry(row).map(|(entry, location)| Receipt::open(entry, location, &self.subject.session));
+        self.receipt = read.filter(|receipt| self.list.agrees(row, receipt.report()));
+        if self.receipt.is_none() {
+            self.reopening = Some(row);
+            self.reload("The file had changed, so it was read again.");
         }
     }
 
@@ -145,14 +141,10 @@ impl App {
         }
     }
 
-    fn reload(&mut self) {
-        match self.subject.reopen() {
-            Ok(()) => {
-                self.rescan();
-                self.say("Read again.");
-            }
-            Err(error) => self.say(format!("{error:#}")),
-        }
+    fn reload(&mut self, words: &str) {
+        let reopened = self.subject.reopen();
+        self.rescan();
+        self.say(reopened.map_or_else(|error| format!("{error:#}"), |()| words.to_owned()));
     }
 
     pub(super) fn rescan(&mut self) {

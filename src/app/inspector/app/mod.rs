@@ -120,9 +120,11 @@ impl App {
         let has_ended = !self.list.is_scanning();
         if let Some(row) = self.reopening.take_if(|row| has_ended || (*row as usize) < self.list.len()) {
             (self.receipt, self.overlay) = (None, None);
-            self.open(row);
+            if (row as usize) < self.list.len() {
+                self.open(row);
+            }
         }
-        if has_ended && self.list.len() == 1 && self.receipt.is_none() && self.notices().is_empty() {
+        if !self.has_list() && self.list.len() == 1 && self.receipt.is_none() {
             self.open(0);
         }
     }
@@ -160,11 +162,6 @@ impl App {
 
     /// The verdict on the real files, whatever a what-if shows. Leaving before all is read is never a success.
     pub fn exit(&self) -> Exit {
-        let open = self
-            .receipt
-            .as_ref()
-            .filter(|_| self.reopening.is_none())
-            .map_or(Exit::Verified, |receipt| receipt.real_status().into());
-        if self.subject.is_demo { Exit::Verified } else { self.list.exit().max(open) }
+        if self.subject.is_demo { Exit::Verified } else { self.list.exit() }
     }
 }

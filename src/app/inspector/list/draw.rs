@@ -117,7 +117,7 @@ impl List {
         });
         let order = if self.is_demo { "Samples" } else { "Entries, worst first" };
         let filter = (self.filter != Filter::All)
-            .then(|| theme.span(format!("only {}; Esc shows all", self.filter.label()), Tone::Accent));
+            .then(|| theme.span(format!("filter: {}; Esc shows all", self.filter.label()), Tone::Accent));
         let title = theme.separated([theme.span(order, Tone::Strong)].into_iter().chain(filter));
         Pane { title, position: Some(self.position()), is_focused: true, ..Pane::default() }.draw(
             theme,

@@ -290,13 +290,11 @@ impl List {
         found.is_some()
     }
 
-    /// Reads a row's entry again.
-    pub fn entry(&self, row: u32) -> Result<(Entry, Location), String> {
-        let gone = "The entry is no longer there. Press r to read the files again.";
-        let location = self.rows.get(row as usize).ok_or(gone)?.location;
-        let input = &self.session.plan.inputs[location.input as usize];
-        let chunk = input.chunk_at(location.position).map_err(|error| format!("{}: {error}", input.name))?;
-        Ok((chunk.entries().nth(location.index as usize).ok_or(gone)?, location))
+    /// Reads a row's entry again, if it is still there.
+    pub fn entry(&self, row: u32) -> Option<(Entry, Location)> {
+        let location = self.rows[row as usize].location;
+        let chunk = self.session.plan.inputs[location.input as usize].chunk_at(location.position).ok()?;
+        Some((chunk.entries().nth(location.index as usize)?, location))
     }
 
     /// Whether a fresh report is what the row says.

@@ -61,7 +61,7 @@ pub fn start(session: Arc<Session>, ticket: Weak<()>, sender: Sender<Message>) {
                     pending.found.push(found);
                 }
                 Event::Notice(notice) => pending.notices.push(notice),
-                Event::Ended(..) => {}
+                Event::Ended(..) | Event::Pause => {}
                 Event::Progress(bytes) => send(Scanned { bytes, ..std::mem::take(&mut pending) })?,
             }
             Ok(())

@@ -4,6 +4,7 @@
 mod draw;
 mod movement;
 mod outline;
+mod search;
 mod selection;
 mod tree;
 mod what_if;

@@ -61,8 +61,7 @@ impl Receipt {
             (self.focus, self.selector) = (Pane::Bytes, Pane::Bytes);
         }
         self.light();
-        self.reveal_lines();
-        self.reveal_bytes();
+        self.reveal();
     }
 
     fn move_cursor(&mut self, by: Move) {

@@ -3,7 +3,6 @@
 use super::tree::{Cited, Node};
 use super::{Pane, Receipt};
 use crate::app::inspector::keys::Direction;
-use crate::app::inspector::viewport::Rows;
 use crate::json::Json;
 
 #[derive(Default)]
@@ -35,18 +34,26 @@ impl Receipt {
         }
         self.light();
         self.view_mut(Pane::Details).viewport.top = 0;
-        let row = if self.selector == Pane::Checks { Some(row) } else { self.lit.readers.first().copied() };
-        if let Some(row) = row {
-            self.tree.unfold_to(row);
-            let last = if self.tree.rows[row].is_folded || self.tree.rows[row].node == Node::Group {
-                row
-            } else {
-                self.tree.rows[row].end - 1
-            };
-            self.view_mut(Pane::Checks).viewport.reveal(row..=last);
-        }
+        self.reveal();
+    }
+
+    /// Scrolls every pane to what is selected or lit in it.
+    pub(super) fn reveal(&mut self) {
+        self.reveal_check();
         self.reveal_lines();
         self.reveal_bytes();
+    }
+
+    fn reveal_check(&mut self) {
+        let selected = (self.selector == Pane::Checks).then_some(self.view(Pane::Checks).cursor);
+        // What a what-if has changed tells more than what reads the value.
+        let Some(row) = selected.or_else(|| self.gravest_change()).or(self.lit.readers.first().copied()) else {
+            return;
+        };
+        self.tree.unfold_to(row);
+        let shows_steps = !self.tree.rows[row].is_folded && self.tree.rows[row].node != Node::Group;
+        let last = if shows_steps { self.tree.rows[row].end - 1 } else { row };
+        self.view_mut(Pane::Checks).viewport.reveal(row..=last);
     }
 
     pub(super) fn show_document(&mut self, document: usize) {
@@ -93,7 +100,7 @@ impl Receipt {
         Some([ranges.fold(first, |all, next| (all.0.min(next.0), all.1.max(next.1))), first])
     }
 
-    pub(super) fn reveal_lines(&mut self) {
+    fn reveal_lines(&mut self) {
         let (lines, cursor): (Vec<_>, _) =
             (self.lit.cited.iter().filter_map(|cited| cited.line).collect(), self.view(Pane::Document).cursor);
         let outline = &mut self.outlines[self.document];
@@ -165,49 +172,6 @@ impl Receipt {
         let Some(row) = row else { return false };
         self.tree.set_folded(row, false);
         self.select_row(row);
-        true
-    }
-
-    /// Selects the next check or member with `wanted`, which is in lower case. The checks come first, then each
-    /// document, starting with the one that is shown.
-    pub fn find(&mut self, wanted: &str, direction: Direction) -> bool {
-        let has = |text: &str| text.to_lowercase().contains(wanted);
-        let checks = (0..self.tree.rows.len()).map(|row| (None, row));
-        // The file repeats most other documents, so it comes last.
-        let documents = (1..self.outlines.len())
-            .chain([0])
-            .flat_map(|document| (0..self.outlines[document].len()).map(move |line| (Some(document), line)));
-        let places: Vec<_> = checks.chain(documents).collect();
-        let here = match self.selector {
-            Pane::Checks => (None, self.view(Pane::Checks).cursor),
-            _ => (Some(self.document), self.selected_line().unwrap_or(0)),
-        };
-        let (before, after) = places.split_at(places.iter().position(|place| *place == here).unwrap_or(0));
-        let matches = |&&(document, at): &&(Option<usize>, usize)| match document
-            .map(|document| &self.outlines[document])
-        {
-            None => {
-                has(&self.tree.rows[at].title)
-                    || (matches!(self.tree.rows[at].node, Node::Check(_)) && has(self.tree.rows[at].id))
-            }
-            Some(outline) => outline.member(at).filter(|_| outline.extent(at).0 == at).is_some_and(|(name, value)| {
-                name.is_some_and(has)
-                    || value.as_str().map_or_else(|| value.children().next().is_none() && has(&value.preview()), has)
-            }),
-        };
-        let found = match direction {
-            Direction::Next => after[1..].iter().chain(before).chain(&after[..1]).find(matches),
-            Direction::Previous => after.iter().chain(before).rfind(matches),
-        };
-        match found.copied() {
-            None => return false,
-            Some((None, row)) => self.select_row(row),
-            Some((Some(document), line)) => {
-                self.show_document(document);
-                self.outlines[document].unfold_to(line);
-                self.select(Pane::Document, self.outline().row_of(line));
-            }
-        }
         true
     }
 }

@@ -54,6 +54,13 @@ impl Receipt {
         self.what_if.real.check(row.id).map(|check| check.outcome).filter(|&outcome| outcome != row.outcome)
     }
 
+    /// The worst of the rows that the edit which is being typed has changed.
+    pub(super) fn gravest_change(&self) -> Option<usize> {
+        self.what_if.editing.as_ref()?;
+        let changed = (0..self.tree.rows.len()).filter(|&row| self.real_outcome(row).is_some());
+        changed.max_by_key(|&row| self.tree.rows[row].outcome)
+    }
+
     /// The selected value's name and its text to start from.
     pub fn begin_edit(&mut self) -> Result<(String, String), String> {
         if self.outline().len() <= 1 {
@@ -81,14 +88,6 @@ impl Receipt {
         let pointer = self.what_if.editing.as_ref().map(|editing| editing.pointer.as_str());
         let line = pointer.and_then(|pointer| self.outline().lines_at(pointer).first().copied());
         self.select(Pane::Document, line.unwrap_or(0));
-        // What the edit changed tells more than what reads the value.
-        if let Some(changed) = (0..self.tree.rows.len())
-            .filter(|&row| self.real_outcome(row).is_some())
-            .max_by_key(|&row| self.tree.rows[row].outcome)
-        {
-            self.tree.unfold_to(changed);
-            self.view_mut(Pane::Checks).viewport.reveal(changed..=changed);
-        }
         Ok(())
     }
 

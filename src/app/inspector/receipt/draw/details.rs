@@ -217,6 +217,9 @@ impl Receipt {
             _ if line.is_some_and(|line| outline.is_left_unsigned(line)) => {
                 "No. It is outside the signed bytes, so anyone could have changed it."
             }
+            (Cover::Nothing, _) if self.document == 0 && self.report.signed_bytes().is_some() => {
+                "Not in this form. This is the file as it is stored; d shows what is signed."
+            }
             (Cover::Nothing, _) => "No. Nothing vouches for this document as it stands.",
             (_, false) => "Not shown to be: no signature holds under a trusted key.",
             (Cover::Signature, true) => "Yes. It is in the bytes that the signature holds over.",

@@ -37,7 +37,11 @@ impl Receipt {
         let [top, body] =
             Layout::vertical([Length((head.len() as u16).min(area.height.div_ceil(3))), Fill(1)]).areas(area);
         draw_lines(top, buffer, head);
-        for (pane, area) in Pane::ALL.into_iter().zip(self.areas(theme, body)) {
+        let areas = self.areas(theme, body);
+        if areas.iter().zip(&self.views).any(|(area, view)| inside(*area) != view.area) {
+            self.reveal();
+        }
+        for (pane, area) in Pane::ALL.into_iter().zip(areas) {
             self.view_mut(pane).area = inside(area);
             match pane {
                 _ if area.is_empty() => {}
