@@ -35,7 +35,7 @@ pub use engine::diagnose::{Diagnosis, Effort, Finding, Proof};
 pub use engine::digest::Digest;
 pub use engine::entry::{EditError, Entry, entries, entries_in_line};
 pub use engine::profile::{Profile, ProfileError};
-pub use engine::replay::Material;
+pub use engine::replay::{Material, Pieces};
 pub use engine::report::{
     Check, Claim, Cover, Detail, Document, Evidence, Format, Input, Outcome, Place, Replay, Report, Rule, Spot, Status,
     Step,

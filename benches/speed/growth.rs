@@ -50,7 +50,7 @@ pub fn run() {
         with(&fixture, "/objects", json!([objects, report_order("order")]))
     };
     document("100,000 objects to search", 100_000, 0, |size| searched((0..size).map(|n| json!({"n": n})).collect()));
-    document("127 levels, 1,000 times over", 120, 0, |depth| {
-        searched((0..1000).map(|n| (0..depth + 4).fold(json!(n), |inner, _| json!({"in": inner}))).collect())
+    document("1,000 objects of 127 levels to search", 1000, 0, |size| {
+        searched((0..size).map(|n| (0..124).fold(json!(n), |inner, _| json!({"in": inner}))).collect())
     });
 }

@@ -16,14 +16,17 @@ const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/bench/verif
 
 fn against(what: &str, bare: &Bare, line: &str, exit: i32, target: Target) {
     let check = || assert_eq!(bare.count_valid(), if exit == 0 { bare.len() } else { 0 });
-    let [limit, ours] = best_of(5, [&check, &|| shell(line, exit)]);
+    let [limit, ours] = best_of(if matches!(target, AtLeast(80.0..)) { 9 } else { 3 }, [&check, &|| shell(line, exit)]);
     let rate = format!("{:.0},000 a second", bare.len() as f64 / ours / 1000.0);
     row(&format!("{what}, against bare `verify_strict`"), 100.0 * limit / ours, "%", target, &rate);
 }
 
-pub fn throughput() {
+fn ours(arguments: &str) -> String {
+    format!("counterfoil {arguments} --diagnose 0 --key {}", Key::named("evaluator").hex())
+}
+
+pub fn evaluations() {
     let key = Key::named("evaluator");
-    let ours = |arguments: &str| format!("counterfoil {arguments} --diagnose 0 --key {}", key.hex());
     write_lines("a.jsonl", COUNT, |n| evaluated(&key, n));
     let bare = Bare::read("a.jsonl", |_| &key);
     for command in ["verify", "audit"] {
@@ -31,11 +34,17 @@ pub fn throughput() {
         against(&format!("`{command}`, 100,000 evaluations"), &bare, &line, 0, AtLeast(80.0));
         if Path::new(SCRIPT).exists() {
             let [script, ours] =
-                best_of(2, [&|| shell(&format!("node {SCRIPT} a.jsonl {}", key.spki()), 0), &|| shell(&line, 0)]);
+                best_of(1, [&|| shell(&format!("node {SCRIPT} a.jsonl {}", key.spki()), 0), &|| shell(&line, 0)]);
             let target = AtLeast(if has_ifma() { 5.0 } else { 3.0 });
             row(&format!("`{command}`, the same, against the Node script"), script / ours, "×", target, "");
         }
     }
+}
+
+pub fn others() {
+    let key = Key::named("evaluator");
+    write_lines("a.jsonl", COUNT, |n| evaluated(&key, n));
+    let bare = Bare::read("a.jsonl", |_| &key);
     against("`--format json`", &bare, &ours("verify a.jsonl --format json"), 0, AtLeast(60.0));
     against("`audit --html --csv`", &bare, &ours("audit a.jsonl --html a.html --csv a.csv"), 0, None);
     against("A pipe", &bare, &format!("cat a.jsonl | {}", ours("verify -")), 0, None);
@@ -102,7 +111,7 @@ pub fn million() {
         row(&format!("`{command}`, peak memory at 1,000,000"), peak_memory(&line("large")), " MiB", AtMost(most), "");
         // The small one runs ten times over, so that both sides meet as much of the machine's noise.
         let [small, large] =
-            best_of(2, [&|| (0..10).for_each(|_| shell(&line("small"), 0)), &|| shell(&line("large"), 0)]);
+            best_of(1, [&|| (0..10).for_each(|_| shell(&line("small"), 0)), &|| shell(&line("large"), 0)]);
         let aside = format!("{large:.1} s");
         row(&format!("`{command}`, time from 100,000 to 1,000,000"), 10.0 * large / small, "×", AtMost(11.0), &aside);
     }
@@ -113,7 +122,7 @@ pub fn million() {
     let mut pty = Pty::start(&line);
     pty.wait_for("q quit");
     row("The inspector's first frame at 1,000,000", 1e3 * started.elapsed().as_secs_f64(), " ms", AtMost(100.0), "");
-    pty.wait_for("1,000,000 verified").wait_for("large.jsonl\n");
+    pty.wait_for("✓ VERIFIED  0 rejected");
     let aside = format!("all listed in {:.1} s", started.elapsed().as_secs_f64());
     let peak = pty.shell.process_id().and_then(peak_of).unwrap_or(f64::NAN);
     row("The inspector, peak memory at 1,000,000", peak, " MiB", AtMost(300.0), &aside);

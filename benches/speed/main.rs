@@ -16,8 +16,9 @@ mod mint;
 mod pty;
 
 fn main() {
-    let sections: [(&str, fn()); 4] = [
-        ("ledgers", ledgers::throughput),
+    let sections: [(&str, fn()); 5] = [
+        ("evaluations", ledgers::evaluations),
+        ("ledgers", ledgers::others),
         ("million", ledgers::million),
         ("growth", growth::run),
         ("latency", latency::run),

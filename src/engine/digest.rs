@@ -1,13 +1,15 @@
 //! SHA-256 digests, and the two that a JSON value can have.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use sha2::{Digest as _, Sha256};
 
-use super::json::{Json, Style};
+use super::encoding::fixed_hex;
+use super::json::{Json, Number, Style};
 
 /// A SHA-256 digest. It prints as `sha256:` and 64 lowercase hex digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Digest(pub [u8; 32]);
 
 impl Digest {
@@ -29,7 +31,7 @@ impl Digest {
 
     /// Reads exactly 64 lowercase hex digits.
     pub(crate) fn from_hex(text: &str) -> Option<Self> {
-        lowercase_hex(text)?.try_into().ok().map(Self)
+        fixed_hex(text).map(Self)
     }
 
     /// The 64 hex digits alone.
@@ -43,17 +45,24 @@ impl Digest {
     }
 }
 
+/// The order of their bytes. The first eight nearly always decide it, and compare as one number.
+impl Ord for Digest {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let lead = |digest: &Self| digest.0.first_chunk().copied().map(u64::from_be_bytes);
+        lead(self).cmp(&lead(other)).then_with(|| self.0.cmp(&other.0))
+    }
+}
+
+impl PartialOrd for Digest {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 impl fmt::Display for Digest {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "sha256:{}", self.hex())
     }
-}
-
-/// Decodes hex that has no uppercase digit.
-pub fn lowercase_hex(text: &str) -> Option<Vec<u8>> {
-    let mut bytes = vec![0; text.len() / 2];
-    let has_uppercase = text.bytes().fold(false, |seen, byte| seen | byte.is_ascii_uppercase());
-    (!has_uppercase && hex::decode_to_slice(text, &mut bytes).is_ok()).then_some(bytes)
 }
 
 /// The digests under which a value can be linked.
@@ -68,9 +77,10 @@ pub struct Digests {
 impl Digests {
     pub fn of(value: &Json) -> Self {
         let spelled = Digest::of(Self::spelled_form(value).as_bytes());
-        let canonical = if !value.any(&|value| value.as_number().is_some()) {
+        let has = |test: fn(&Number) -> bool| value.any(&|value| value.as_number().is_some_and(test));
+        let canonical = if !has(|number| !number.is_plain_integer()) {
             Some(spelled)
-        } else if value.any(&|value| value.as_number().is_some_and(|number| number.is_altered_by_canonical_form())) {
+        } else if has(Number::is_altered_by_canonical_form) {
             None
         } else {
             Some(Digest::of(Style::default().write(value).as_bytes()))

@@ -1,9 +1,11 @@
 //! Findings across receipts: joins evaluations and outcomes by their action.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+
+use foldhash::HashMap;
+use rayon::slice::ParallelSliceMut;
 
 use super::digest::Digest;
 use super::entry::Entry;
@@ -170,8 +172,9 @@ impl Join {
     /// Groups the records by action, and looks for each anomaly.
     pub fn finish(mut self, material: &Material) -> Actions {
         let records = &mut self.records;
-        records.sort_unstable_by(|a, b| {
-            a.action.cmp(&b.action).then((a.role, a.signer, a.core, a.entry).cmp(&(b.role, b.signer, b.core, b.entry)))
+        records.par_sort_unstable_by(|a, b| {
+            let rest = |record: &Record| (record.role, record.signer, record.core, record.entry);
+            a.action.cmp(&b.action).then_with(|| rest(a).cmp(&rest(b)))
         });
         let has_both =
             [Role::Evaluation, Role::Outcome].iter().all(|role| records.iter().any(|record| record.role == *role));
@@ -196,7 +199,7 @@ impl Join {
 
         let entries: Vec<_> = records.iter().map(|record| record.entry).collect();
         drop(self.records);
-        list.sort_unstable_by_key(|action| entries[action.entries.start as usize]);
+        list.par_sort_unstable_by_key(|action| entries[action.entries.start as usize]);
         let anomalies = 1 << Anomaly::UnreceiptedAction as u8;
         list.extend(unnamed.into_iter().map(|digest| Action {
             action_ref: ActionRef::Digest(digest),

@@ -4,6 +4,7 @@ pub mod bindings;
 pub mod context;
 pub mod diagnose;
 pub mod digest;
+mod encoding;
 pub mod entry;
 mod fixture;
 mod formats;

@@ -190,3 +190,13 @@ fn an_edit_needs_json_and_a_value_of_the_entrys_own() {
         [Some("\"PASS\"".to_owned()), None, None]
     );
 }
+
+#[test]
+fn verify_gives_a_report_with_evidence_for_each_entry() {
+    let reports = counterfoil::verify(json!([evaluated(&passing()), 1]).to_string().as_bytes(), &trusting());
+    assert_eq!(
+        reports.iter().map(|report| report.status().name()).collect::<Vec<_>>(),
+        ["VERIFIED_EVIDENCE_ONLY", "UNVERIFIED"]
+    );
+    assert!(reports[0].check("payload.state").unwrap().evidence().is_some());
+}

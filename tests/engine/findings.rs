@@ -41,6 +41,7 @@ fn each_anomaly() {
     assert_eq!(found(&[judged(1, "PASS"), done(1, "PROCEEDED"), judged(2, "FAIL"), done(2, "BLOCKED")]), "");
     assert_eq!(found(&[judged(1, "PASS"), judged(2, "PASS"), second_opinion]), "");
     assert_eq!(found(&[done(1, "BLOCKED")]), "");
+    assert_eq!(found(&[judged(1, "PASS")]), "");
     assert_eq!(found(&[judged(1, "PASS"), at("2026-08-14T11:30:00+02:00")]), "");
     assert_eq!(found(&[judged(1, "PASS"), judged(1, "FAIL"), judged(1, "PASS")]), "1 conflict, 1 duplicate");
     assert_eq!(found(&[done(1, "BLOCKED"), done(1, "FAILED")]), "1 conflict");
@@ -53,6 +54,8 @@ fn each_anomaly() {
         found(&[judged(1, "PASS"), judged(3, "PASS"), done(2, "BLOCKED")]),
         "1 missing_evaluation, 2 missing_outcome"
     );
+    let both = join(&[judged(1, "FAIL"), judged(1, "FAIL"), done(1, "PROCEEDED")], &[]);
+    assert_eq!(both.list()[0].anomalies().collect::<Vec<_>>(), [Anomaly::ProceededWithoutPass, Anomaly::Duplicate]);
     assert!(Anomaly::ALL.iter().all(|anomaly| anomaly.meaning().ends_with('.')));
 }
 

@@ -131,6 +131,18 @@ proptest! {
     }
 
     #[test]
+    fn the_signed_bytes_of_any_record_are_its_canonical_form(
+        strings in prop::collection::vec(("[ -~]{0,3}|(?s:.{0,3})", "(?s:.{0,6})"), 0..4),
+        other in prop::option::of(any_json()),
+    ) {
+        let mut core = passing();
+        let added = strings.into_iter().map(|(name, text)| (name, text.into())).chain(other.map(|other| ("other".into(), other)));
+        core.as_object_mut().unwrap().extend(added);
+        let report = report(evaluated(&core), &trusting());
+        prop_assert_eq!(report.signed_bytes().unwrap(), canonical(&core).into_bytes());
+    }
+
+    #[test]
     fn the_canonical_form_is_a_fixed_point_with_the_same_value(value in any_json(), choices: [u8; 31]) {
         let parsed = tree(relaid(&value, &mut choices.into_iter().cycle()));
         let text = String::from_utf8(parsed.canonical()).unwrap();

@@ -1,4 +1,4 @@
-use counterfoil::{Context, Detail, Digest, GivenKey, KeyList, Report};
+use counterfoil::{Context, Detail, Digest, GivenKey, KeyList, Pieces, Report};
 use serde_json::{Value, json};
 
 use crate::mint::*;
@@ -35,7 +35,7 @@ pub fn witnessing() -> Context {
 
 pub fn supplying(documents: &[Value]) -> Context {
     let mut context = trusting();
-    documents.iter().for_each(|document| context.material.add(&tree(document), "material"));
+    documents.iter().for_each(|document| context.material.add(Pieces::of(&tree(document), "material")));
     context
 }
 

@@ -1,5 +1,7 @@
 //! `verify`, `replay` and `audit`.
 
+use std::mem::ManuallyDrop;
+
 use anyhow::Result;
 
 use super::args::{self, Common, ReportFormat, SummaryFormat};
@@ -11,7 +13,8 @@ use crate::app::output::text::{Text, Verdict};
 use crate::app::run::{Console, Exit, Judged, Settings, run};
 
 pub fn reports(common: &Common, verdict: Verdict, format: ReportFormat, verbose: bool) -> Result<Exit> {
-    let session = common.open()?;
+    // The process is about to end, and freeing a large material piece by piece takes a tenth of a run.
+    let session = ManuallyDrop::new(common.open()?);
     let text = Text { theme: theme(common.ascii), verdict, verbose };
     let render = |judged: &Judged| match format {
         ReportFormat::Text => text.entry(judged).into_bytes(),
@@ -41,7 +44,7 @@ pub fn reports(common: &Common, verdict: Verdict, format: ReportFormat, verbose:
 }
 
 pub fn audit(arguments: &args::Audit) -> Result<Exit> {
-    let (session, mut console) = (arguments.common.open()?, Console::new());
+    let (session, mut console) = (ManuallyDrop::new(arguments.common.open()?), Console::new());
     let request = Request {
         html: arguments.html.as_deref(),
         csv: arguments.csv.as_deref(),

@@ -11,7 +11,8 @@ use crate::engine::source::{Source, decode};
 use crate::json::Json;
 use crate::{Digest, Entry, MAX_DOCUMENT_BYTES, ReadError};
 
-const BUFFER_BYTES: usize = 64 << 10;
+/// A ledger is read in pieces of this size.
+const BUFFER_BYTES: usize = 256 << 10;
 /// The longest line break: CR LF in UTF-16.
 const LINE_END_BYTES: usize = 4;
 
@@ -36,9 +37,16 @@ impl Chunk {
     }
 
     pub fn entries(&self) -> Box<dyn Iterator<Item = Entry>> {
-        match self.position.line {
-            Some(_) => Box::new(crate::entries_in_line(&self.bytes, self.position.encoding)),
-            None => Box::new(crate::entries(&self.bytes)),
+        self.position.entries(&self.bytes)
+    }
+}
+
+impl Position {
+    /// The entries in the bytes that were read here.
+    pub fn entries(self, bytes: &[u8]) -> Box<dyn Iterator<Item = Entry>> {
+        match self.line {
+            Some(_) => Box::new(crate::entries_in_line(bytes, self.encoding)),
+            None => Box::new(crate::entries(bytes)),
         }
     }
 }
@@ -85,19 +93,17 @@ pub struct Chunks {
 
 impl Chunks {
     pub fn new(inner: Box<dyn Read + Send>, is_named_lines: bool, hash: bool) -> io::Result<Self> {
-        let mut rest = BufReader::with_capacity(BUFFER_BYTES, Tap { inner, hasher: hash.then(Sha256::new) });
+        let mut start = BufReader::new(Tap { inner, hasher: hash.then(Sha256::new) });
         let mut mark = Vec::new();
-        rest.by_ref().take(3).read_to_end(&mut mark)?;
+        start.by_ref().take(3).read_to_end(&mut mark)?;
         let encoding = Encoding::for_bom(&mark).map_or(UTF_8, |(encoding, _)| encoding);
         let mut chunks =
-            Self { reader: Cursor::new(mark).chain(rest), encoding, mode: Mode::Lines, offset: 0, line: 0 };
-        if is_named_lines {
-            return Ok(chunks);
-        }
+            Self { reader: Cursor::new(mark).chain(start), encoding, mode: Mode::Lines, offset: 0, line: 0 };
         let mut ahead = Vec::new();
-        let mode = if chunks.starts_like_lines(&mut ahead)? { Mode::Lines } else { Mode::Document };
-        let (mut mark, rest) = chunks.reader.into_inner();
-        mark.read_to_end(&mut ahead)?;
+        let mode = if is_named_lines || chunks.starts_like_lines(&mut ahead)? { Mode::Lines } else { Mode::Document };
+        let (mark, start) = chunks.reader.into_inner();
+        mark.chain(start.buffer()).read_to_end(&mut ahead)?;
+        let rest = BufReader::with_capacity(if mode == Mode::Lines { BUFFER_BYTES } else { 0 }, start.into_inner());
         Ok(Self { reader: Cursor::new(ahead).chain(rest), mode, ..chunks })
     }
 
@@ -158,7 +164,7 @@ impl Chunks {
     }
 
     fn next_line(&mut self) -> io::Result<Option<Chunk>> {
-        let mut bytes = Vec::with_capacity(1024);
+        let mut bytes = Vec::new();
         loop {
             bytes.clear();
             let offset = self.offset;

@@ -8,11 +8,11 @@ use rayon::ScopeFifo;
 use super::{Chunk, Input, Notice, NoticeKind, Plan, Position};
 use crate::{Digest, Entry};
 
-/// A batch closes at this many pieces of work or this many bytes. It is about a millisecond of signature checks.
-const BATCH_LENGTH: usize = 64;
-const BATCH_BYTES: usize = 128 << 10;
+/// A batch closes at this many pieces of work or this many bytes. It is a few milliseconds of signature checks.
+const BATCH_LENGTH: usize = 256;
+const BATCH_BYTES: usize = 256 << 10;
 /// The reader waits when this much is in the workers' hands.
-const BATCHES_PER_THREAD: usize = 6;
+const BATCHES_PER_THREAD: usize = 4;
 const BYTES_IN_FLIGHT: usize = 32 << 20;
 
 /// Where an entry lies.
@@ -37,7 +37,8 @@ pub enum Event<T> {
 }
 
 enum Work {
-    Chunk(u32, Chunk),
+    /// Its bytes come next in its batch's text.
+    Chunk(u32, Position),
     /// One entry of a large chunk. Those are taken apart first, so that their entries spread over the cores.
     Entry(Location, Box<Entry>),
     Notice(u32, Notice),
@@ -65,15 +66,16 @@ pub fn scan<T: Send, E>(
         }
         take(event)
     };
-    let work_on = |work: Work, done: &mut Vec<Done<T>>| {
+    let work_on = |work: Work, text: &mut &[u8], done: &mut Vec<Done<T>>| {
         let mut judge_entry = |location: Location, entry: Entry| {
             if !(plan.inputs[location.input as usize].is_material && entry.holds_no_receipt()) {
                 done.push((location.input, Event::Entry(judge(location, entry))));
             }
         };
         match work {
-            Work::Chunk(input, chunk) => {
-                located(input, &chunk).for_each(|(location, entry)| judge_entry(location, entry))
+            Work::Chunk(input, position) => {
+                let bytes = text.split_off(..position.length as usize).unwrap_or_default();
+                located(input, position, bytes).for_each(|(location, entry)| judge_entry(location, entry))
             }
             Work::Entry(location, entry) => judge_entry(location, *entry),
             Work::Notice(input, notice) => done.push((input, Event::Notice(notice))),
@@ -86,11 +88,9 @@ pub fn scan<T: Send, E>(
     thread::scope(|threads| {
         threads.spawn(|| {
             rayon::in_place_scope_fifo(|scope| {
-                let mut line = Line { scope, work_on: &work_on, queue, room, batch: Vec::new(), batch_bytes: 0 };
-                let mut push = |work, bytes| line.push(work, bytes);
-                let read = (0..).zip(&plan.inputs).try_for_each(|(index, input)| read(index, input, hash, &mut push));
-                // The only error is that nobody listens any more.
-                let _ = read.and_then(|()| line.send());
+                let mut reader = Reader { scope, work_on: &work_on, queue, room, batch: Batch::default() };
+                let read = (0..).zip(&plan.inputs).try_for_each(|(index, input)| reader.read(index, input, hash));
+                read.and_then(|()| reader.send()).is_ok()
             })
         });
         // A worker that panicked sends nothing, and the scopes pass its panic on.
@@ -100,77 +100,78 @@ pub fn scan<T: Send, E>(
     empty.try_for_each(|(name, _)| take(Event::Notice(Notice::new(name, NoticeKind::NoReceipt))))
 }
 
-fn located(input: u32, chunk: &Chunk) -> impl Iterator<Item = (Location, Entry)> + use<> {
-    let position = chunk.position;
-    (0..).zip(chunk.entries()).map(move |(index, entry)| (Location { input, position, index }, entry))
-}
-
-fn read<E>(
-    index: u32,
-    input: &Input,
-    hash: bool,
-    push: &mut impl FnMut(Work, usize) -> Result<(), E>,
-) -> Result<(), E> {
-    let unreadable = |error| Work::Notice(index, Notice::unreadable(&input.name, &error));
-    let mut chunks = match input.chunks(hash) {
-        Ok(chunks) => chunks,
-        Err(error) => return push(unreadable(error), 0),
-    };
-    while let Some(chunk) = chunks.next() {
-        match chunk {
-            Err(error) => return push(unreadable(error), 0),
-            Ok(chunk) if chunk.bytes.len() <= BATCH_BYTES => {
-                let bytes = chunk.bytes.len();
-                push(Work::Chunk(index, chunk), bytes)?;
-            }
-            Ok(chunk) => {
-                let (entries, mut bytes) = (located(index, &chunk), chunk.bytes.len());
-                drop(chunk);
-                for (location, entry) in entries {
-                    push(Work::Entry(location, Box::new(entry)), std::mem::take(&mut bytes))?;
-                }
-            }
-        }
-        if chunks.may_wait() {
-            push(Work::Pause, 0)?;
-        }
-    }
-    if chunks.was_abandoned() {
-        push(Work::Notice(index, Notice::new(&input.name, NoticeKind::NotRead("all that follows the size limit"))), 0)?;
-    }
-    push(Work::Ended(index, chunks.digest()), 0)
+fn located(input: u32, position: Position, bytes: &[u8]) -> impl Iterator<Item = (Location, Entry)> + use<> {
+    (0..).zip(position.entries(bytes)).map(move |(index, entry)| (Location { input, position, index }, entry))
 }
 
 /// Sends batches to the workers, and queues a slot for each so that their results are taken in order.
-struct Line<'a, 'scope, T, W> {
+struct Reader<'a, 'scope, T, W> {
     scope: &'a ScopeFifo<'scope>,
     work_on: &'scope W,
     queue: SyncSender<Slot<T>>,
     /// How many slots the queue holds.
     room: usize,
-    batch: Vec<Work>,
-    batch_bytes: usize,
+    batch: Batch,
 }
 
-impl<'scope, T: Send + 'scope, W: Fn(Work, &mut Vec<Done<T>>) + Sync> Line<'_, 'scope, T, W> {
-    fn push(&mut self, work: Work, bytes: usize) -> Result<(), SendError<Slot<T>>> {
-        let is_pause = matches!(work, Work::Pause);
-        self.batch.push(work);
-        self.batch_bytes += bytes;
-        if is_pause || self.batch.len() >= BATCH_LENGTH || self.batch_bytes >= BATCH_BYTES {
-            self.send()
-        } else {
-            Ok(())
+#[derive(Default)]
+struct Batch {
+    work: Vec<Work>,
+    /// One buffer for all chunks, since memory that is freed by another thread than its own slows both.
+    text: Vec<u8>,
+    /// How much of the input it stands for.
+    bytes: usize,
+}
+
+/// Its only error is that nobody listens any more.
+type Sent<T> = Result<(), SendError<Slot<T>>>;
+
+impl<'scope, T: Send + 'scope, W: Fn(Work, &mut &[u8], &mut Vec<Done<T>>) + Sync> Reader<'_, 'scope, T, W> {
+    fn read(&mut self, index: u32, input: &Input, hash: bool) -> Sent<T> {
+        let unreadable = |error| Work::Notice(index, Notice::unreadable(&input.name, &error));
+        let mut chunks = match input.chunks(hash) {
+            Ok(chunks) => chunks,
+            Err(error) => return self.push(unreadable(error)),
+        };
+        while let Some(chunk) = chunks.next() {
+            match chunk {
+                Ok(chunk) => self.push_chunk(index, chunk)?,
+                Err(error) => return self.push(unreadable(error)),
+            }
+            if chunks.may_wait() {
+                self.batch.work.push(Work::Pause);
+                self.send()?;
+            }
         }
+        if chunks.was_abandoned() {
+            let notice = Notice::new(&input.name, NoticeKind::NotRead("all that follows the size limit"));
+            self.push(Work::Notice(index, notice))?;
+        }
+        self.push(Work::Ended(index, chunks.digest()))
     }
 
-    fn send(&mut self) -> Result<(), SendError<Slot<T>>> {
-        let batch = std::mem::replace(&mut self.batch, Vec::with_capacity(BATCH_LENGTH));
-        let (bytes, work_on) = (std::mem::take(&mut self.batch_bytes), self.work_on);
+    fn push_chunk(&mut self, input: u32, Chunk { position, bytes }: Chunk) -> Sent<T> {
+        self.batch.bytes += bytes.len();
+        if bytes.len() <= BATCH_BYTES {
+            self.batch.text.extend(bytes);
+            return self.push(Work::Chunk(input, position));
+        }
+        let mut entries = located(input, position, &bytes);
+        drop(bytes);
+        entries.try_for_each(|(location, entry)| self.push(Work::Entry(location, Box::new(entry))))
+    }
+
+    fn push(&mut self, work: Work) -> Sent<T> {
+        self.batch.work.push(work);
+        if self.batch.work.len() >= BATCH_LENGTH || self.batch.bytes >= BATCH_BYTES { self.send() } else { Ok(()) }
+    }
+
+    fn send(&mut self) -> Sent<T> {
+        let (Batch { work, text, bytes }, work_on) = (std::mem::take(&mut self.batch), self.work_on);
         let (sender, slot) = mpsc::sync_channel(1);
         self.scope.spawn_fifo(move |_| {
-            let mut done = Vec::with_capacity(batch.len() + 1);
-            batch.into_iter().for_each(|work| work_on(work, &mut done));
+            let (mut done, mut text) = (Vec::with_capacity(work.len() + 1), &text[..]);
+            work.into_iter().for_each(|work| work_on(work, &mut text, &mut done));
             done.push((0, Event::Progress(bytes as u64)));
             // Nobody listens once the scan has been stopped.
             let _ = sender.send(done);

@@ -74,13 +74,13 @@ impl Totals {
     }
 }
 
-/// A worker's result. It keeps its entry while that might have to be rendered again, alone or with a diagnosis.
+/// A worker's result. It keeps its report while that might have to be rendered again, alone or with a diagnosis.
 struct Rendered<T> {
     output: T,
     location: Location,
     summary: Summary,
     is_diagnosable: bool,
-    entry: Option<Box<Entry>>,
+    kept: Option<Box<(Entry, Report)>>,
 }
 
 enum Stop {
@@ -99,21 +99,15 @@ pub fn run<T: Send>(
 ) -> Result<Totals> {
     let Session { plan, context, .. } = session;
     let (has_many, diagnoses_left) = (AtomicBool::new(false), AtomicUsize::new(settings.diagnoses));
-    let judge = |location, entry: Entry, effort: Option<Effort>, is_alone| {
+    let show = |location, (entry, report): &(Entry, Report), summary, diagnosis: Option<Diagnosis>, is_alone| {
+        render(&Judged { plan, location, entry, report, summary, diagnosis: diagnosis.as_ref(), is_alone })
+    };
+    let judge = |location, entry: Entry| {
         let report = entry.verify(context, settings.detail);
-        let diagnosis = effort.and_then(|effort| report.diagnose(&context.trust, effort));
-        let (summary, is_diagnosable) = (Summary::of(&report), report.is_diagnosable());
-        let output = render(&Judged {
-            plan,
-            location,
-            entry: &entry,
-            report: &report,
-            summary,
-            diagnosis: diagnosis.as_ref(),
-            is_alone,
-        });
+        let (summary, is_diagnosable, both) = (Summary::of(&report), report.is_diagnosable(), (entry, report));
+        let output = show(location, &both, summary, None, false);
         let keeps = !has_many.load(Relaxed) || (is_diagnosable && diagnoses_left.load(Relaxed) > 0);
-        Rendered { output, location, summary, is_diagnosable, entry: keeps.then(|| Box::new(entry)) }
+        Rendered { output, location, summary, is_diagnosable, kept: keeps.then(|| Box::new(both)) }
     };
     let mut finish = |totals: &mut Totals, console: &mut Console, rendered: Rendered<T>, is_alone: bool| {
         let diagnoses = rendered.is_diagnosable && totals.diagnosed < settings.diagnoses;
@@ -123,12 +117,12 @@ pub fn run<T: Send>(
             diagnoses_left.fetch_sub(1, Relaxed);
         }
         totals.tally.add(rendered.summary, rendered.location);
-        let effort = diagnoses.then_some(if is_alone { Effort::Full } else { Effort::Quick });
-        let again = rendered
-            .entry
-            .filter(|_| diagnoses || is_alone)
-            .map(|entry| judge(rendered.location, *entry, effort, is_alone));
-        take(console, again.map_or(rendered.output, |again| again.output))
+        let again = rendered.kept.filter(|_| diagnoses || is_alone).map(|kept| {
+            let effort = diagnoses.then_some(if is_alone { Effort::Full } else { Effort::Quick });
+            let diagnosis = effort.and_then(|effort| kept.1.diagnose(&context.trust, effort));
+            show(rendered.location, &kept, rendered.summary, diagnosis, is_alone)
+        });
+        take(console, again.unwrap_or(rendered.output))
     };
 
     // The first entry waits until it is known whether another follows.
@@ -154,19 +148,10 @@ pub fn run<T: Send>(
         Event::Progress(bytes) => console.advance(bytes, || plan.size()),
         Event::Pause => console.flush(),
     };
-    let scanned = scan(
-        plan,
-        settings.hash,
-        |location, entry| judge(location, entry, None, false),
-        |event| {
-            handle(&mut totals, console, event).map_err(Stop::Failed)?;
-            if console.is_closed() && totals.tally.with_status(Status::Rejected) > 0 {
-                Err(Stop::Settled)
-            } else {
-                Ok(())
-            }
-        },
-    );
+    let scanned = scan(plan, settings.hash, judge, |event| {
+        handle(&mut totals, console, event).map_err(Stop::Failed)?;
+        if console.is_closed() && totals.tally.with_status(Status::Rejected) > 0 { Err(Stop::Settled) } else { Ok(()) }
+    });
     console.end_progress();
     match (scanned, first) {
         (Err(Stop::Failed(error)), _) => return Err(error),

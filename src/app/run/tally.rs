@@ -95,7 +95,7 @@ pub const CLEAN: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
-    summaries: IndexSet<Summary>,
+    summaries: IndexSet<Summary, foldhash::fast::RandomState>,
     /// For each summary, how often it was met and where first.
     counts: Vec<(usize, Location)>,
 }

@@ -25,15 +25,14 @@ pub struct Mismatch<'a> {
 }
 
 impl<'a> Mismatch<'a> {
-    pub fn of(object: &'a Object, required: &'a [impl AsRef<str>], optional: Option<&str>) -> Self {
+    pub fn of(object: &'a Object, required: &'a [impl AsRef<str>], optional: &[Option<&str>]) -> Self {
         let required = || required.iter().map(AsRef::as_ref);
-        Self {
-            missing: required().filter(|name| !object.has(name)).collect(),
-            unexpected: object
-                .names()
-                .filter(|&name| Some(name) != optional && required().all(|known| known != name))
-                .collect(),
-        }
+        let missing: Vec<_> = required().filter(|name| !object.has(name)).collect();
+        let known =
+            required().len() - missing.len() + optional.iter().flatten().filter(|name| object.has(name)).count();
+        let others =
+            object.names().filter(|&name| !optional.contains(&Some(name)) && required().all(|known| known != name));
+        Self { missing, unexpected: others.take(object.members().len() - known).collect() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -60,15 +59,21 @@ pub struct Fields<'a> {
     members: &'static Rule,
     /// Whether that rule also reports a member that is not a string.
     strings_only: bool,
+    /// A member that other rules are about.
+    ignored: Option<&'static str>,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(object: &'a Object, document: &'static str, pointer: &'a str, members: &'static Rule) -> Self {
-        Self { object, document, pointer, members, strings_only: false }
+        Self { object, document, pointer, members, strings_only: false, ignored: None }
     }
 
     pub fn strings_only(self) -> Self {
         Self { strings_only: true, ..self }
+    }
+
+    pub fn ignoring(self, name: &'static str) -> Self {
+        Self { ignored: Some(name), ..self }
     }
 
     pub fn cite(self, evidence: Evidence, name: &str) -> Evidence {
@@ -84,14 +89,20 @@ impl<'a> Fields<'a> {
         (required, optional): (&[&str], Option<&str>),
         misfit: Option<(&str, &str)>,
     ) {
-        let mismatch = Mismatch::of(self.object, required, optional);
+        let mismatch = Mismatch::of(self.object, required, &[optional, self.ignored]);
         sheet.require(self.members, mismatch.is_empty() && misfit.is_none(), || {
             if let (true, Some((name, wanted))) = (mismatch.is_empty(), misfit) {
                 return self.misfit(name, wanted);
             }
             let evidence = Evidence::says(format!("The {what} {}.", mismatch.describe())).wants(
                 required.join(", "),
-                listed(self.object.names().map(|name| quoted(name).trim_matches('"').to_owned()), ", "),
+                listed(
+                    self.object
+                        .names()
+                        .filter(|&name| Some(name) != self.ignored)
+                        .map(|name| quoted(name).trim_matches('"').to_owned()),
+                    ", ",
+                ),
             );
             match mismatch.unexpected.as_slice() {
                 [] => evidence.at(self.document, self.pointer),

@@ -1,6 +1,5 @@
 //! Settlement Attestation Receipts, v0.1. The signed bytes are the SHA-256 of the canonical core.
 
-use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_PAD_INDIFFERENT;
 
 use super::envelope::{self, Limits};
@@ -10,6 +9,7 @@ use super::signature::{self, Request, SelfCheck, TIMESTAMP};
 use super::{Handler, Receipt};
 use crate::engine::context::Context;
 use crate::engine::digest::Digest;
+use crate::engine::encoding::fixed_base64;
 use crate::engine::json::{Json, Object, quoted};
 use crate::engine::report::{
     Cover, Document, Evidence, Format, Framing, Home, Outcome, Rule, Sheet, Signed, Suspect, Vocabulary, cite,
@@ -185,7 +185,7 @@ fn outside_the_core(sheet: &mut Sheet, fields: Fields, core: &Object) -> Result<
             .wants("no other members", unsigned.len().to_string());
         unsigned.iter().fold(evidence, |evidence, name| fields.cite(evidence, name))
     });
-    let decode = |text: &str| URL_SAFE_PAD_INDIFFERENT.decode(text.strip_prefix("base64url:")?).ok()?.try_into().ok();
+    let decode = |text: &str| fixed_base64(&URL_SAFE_PAD_INDIFFERENT, text.strip_prefix("base64url:")?);
     let signature = object.text("sig").and_then(decode);
     sheet.require(&SIG, signature.is_some(), || fields.misfit("sig", "base64url: and 64 bytes"));
     signature.ok_or(&SIG)

@@ -1,5 +1,6 @@
 //! Strict JSON: a tree that keeps member order, repeated names and number spellings.
 
+mod canonical;
 mod number;
 mod object;
 mod parse;

@@ -21,10 +21,15 @@ impl Number {
         !self.0.contains(['.', 'e', 'E'])
     }
 
+    /// Whether this is an integer that RFC 8785 is sure to write as it stands.
+    pub(crate) fn is_plain_integer(&self) -> bool {
+        self.is_integer() && self.0.len() <= 15 && self.0 != "-0"
+    }
+
     /// Whether this is an integer whose RFC 8785 text has another value, as 2^53 + 1 does.
     pub(crate) fn is_altered_by_canonical_form(&self) -> bool {
         // `Display` prints the same shortest digits as RFC 8785, with no exponent.
-        self.is_integer() && self.0.len() > 15 && self.as_f64().to_string() != self.0
+        self.is_integer() && !self.is_plain_integer() && self.as_f64().to_string() != self.0
     }
 
     /// Orders two numbers, taking integers at their exact value and the rest as doubles.

@@ -11,9 +11,9 @@ pub struct Object(Arc<Members>);
 
 #[derive(Debug)]
 struct Members {
-    list: Vec<(Text, Json)>,
+    list: Box<[(Text, Json)]>,
     /// Positions in `list`, sorted by name. Empty in a small object.
-    by_name: Vec<usize>,
+    by_name: Box<[usize]>,
 }
 
 impl Object {
@@ -23,7 +23,7 @@ impl Object {
             by_name.extend(0..list.len());
             by_name.sort_by_key(|&position| &list[position].0);
         }
-        Self(Arc::new(Members { list, by_name }))
+        Self(Arc::new(Members { list: list.into(), by_name: by_name.into() }))
     }
 
     /// The members, in file order.
@@ -36,9 +36,18 @@ impl Object {
         self.members().iter().map(|(name, _)| name.as_str())
     }
 
+    /// The members, already sorted if they are many, which spares the canonicaliser most of its work.
+    pub(super) fn sorted_if_many(&self) -> impl Iterator<Item = &(Text, Json)> {
+        let Members { list, by_name } = &*self.0;
+        (0..list.len()).map(|at| &list[by_name.get(at).copied().unwrap_or(at)])
+    }
+
     /// The position of the first member with this name.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.positions(name).next()
+        match &*self.0 {
+            Members { list, by_name } if by_name.is_empty() => list.iter().position(|(known, _)| known == name),
+            _ => self.positions(name).next(),
+        }
     }
 
     /// The position of each member with this name.
@@ -66,15 +75,18 @@ impl Object {
 
     /// The first name that occurs twice.
     pub(crate) fn repeated_name(&self) -> Option<&str> {
-        let mut names = self.names().enumerate();
-        names.find(|&(position, name)| self.position(name) != Some(position)).map(|(_, name)| name)
+        let Members { list, by_name } = &*self.0;
+        let name = |at: usize| list[at].0.as_str();
+        let repeat = match by_name.is_empty() {
+            true => (0..list.len()).find(|&at| (0..at).any(|earlier| name(earlier) == name(at))),
+            false => by_name.windows(2).filter(|pair| name(pair[0]) == name(pair[1])).map(|pair| pair[1]).min(),
+        };
+        repeat.map(name)
     }
 
-    /// A copy with only the members whose names pass `keep`.
-    pub(crate) fn filtered(&self, keep: impl Fn(&str) -> bool) -> Self {
-        let mut list = Vec::with_capacity(self.members().len());
-        list.extend(self.members().iter().filter(|(name, _)| keep(name)).cloned());
-        Self::new(list)
+    /// A copy without the member of this name.
+    pub(crate) fn without(&self, left_out: &str) -> Self {
+        Self::new(self.members().iter().filter(|(name, _)| name != left_out).cloned().collect())
     }
 
     /// Whether both are the same place in one document, not merely equal.

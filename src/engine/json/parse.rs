@@ -41,16 +41,17 @@ impl SyntaxError {
 
 /// Parses strict RFC 8259 JSON of at most 127 levels. Repeated names are kept, for the caller to judge.
 pub fn parse(text: &str) -> Result<Json, SyntaxError> {
-    let met_double = Cell::new(false);
-    let value = Builder::Plain { met_double: &met_double }.run(serde_json::Deserializer::from_str(text), text)?;
+    let scratch = Scratch::new();
+    let value = Builder { scratch: &scratch, tracker: None }.run(serde_json::Deserializer::from_str(text), text)?;
     // Only the slower parse sees how a double was spelled.
-    if met_double.get() { parse_with_spans(text).map(|(value, _)| value) } else { Ok(value) }
+    if scratch.met_double.get() { parse_with_spans(text).map(|(value, _)| value) } else { Ok(value) }
 }
 
 /// Parses as [`parse`] does, and also says where each value lies in the text.
 pub fn parse_with_spans(text: &str) -> Result<(Json, Span), SyntaxError> {
     let tracker = Tracker { text, read: Cell::new(0), finished: RefCell::default() };
-    let value = Builder::Tracking(&tracker).run(serde_json::Deserializer::from_reader(&tracker), text)?;
+    let builder = Builder { scratch: &Scratch::new(), tracker: Some(&tracker) };
+    let value = builder.run(serde_json::Deserializer::from_reader(&tracker), text)?;
     Ok((value, tracker.finished.into_inner().pop().unwrap_or_default()))
 }
 
@@ -82,10 +83,22 @@ impl io::Read for &Tracker<'_> {
     }
 }
 
+struct Scratch {
+    /// The members of the objects that are still open. Each object then gets one allocation of just its size.
+    members: RefCell<Vec<(Text, Json)>>,
+    met_double: Cell<bool>,
+}
+
+impl Scratch {
+    fn new() -> Self {
+        Self { members: RefCell::new(Vec::with_capacity(16)), met_double: Cell::new(false) }
+    }
+}
+
 #[derive(Clone, Copy)]
-enum Builder<'a> {
-    Plain { met_double: &'a Cell<bool> },
-    Tracking(&'a Tracker<'a>),
+struct Builder<'a> {
+    scratch: &'a Scratch,
+    tracker: Option<&'a Tracker<'a>>,
 }
 
 impl Builder<'_> {
@@ -99,7 +112,7 @@ impl Builder<'_> {
 
     /// A name is parsed as a value is; this folds its span into the span of the value after it.
     fn join_name_and_value(self) {
-        if let Self::Tracking(tracker) = self {
+        if let Some(tracker) = self.tracker {
             let mut finished = tracker.finished.borrow_mut();
             if let (Some(value), Some(name)) = (finished.pop(), finished.pop()) {
                 finished.push(Span { start: name.start, ..value });
@@ -112,7 +125,7 @@ impl<'de> DeserializeSeed<'de> for Builder<'_> {
     type Value = Json;
 
     fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Json, D::Error> {
-        let Self::Tracking(tracker) = self else {
+        let Some(tracker) = self.tracker else {
             return parser.deserialize_any(self);
         };
         let (start, first_child) = (tracker.next_start(), tracker.finished.borrow().len());
@@ -154,9 +167,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_f64<E>(self, _: f64) -> Result<Json, E> {
-        if let Self::Plain { met_double } = self {
-            met_double.set(true);
-        }
+        self.scratch.met_double.set(true);
         Ok(Json::Number(Number(Text::default())))
     }
 
@@ -173,14 +184,16 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
-        let mut members = Vec::new();
+        let members = &self.scratch.members;
+        let first = members.borrow().len();
         while let Some(name) = map.next_key_seed(self)? {
             let Json::String(name) = name else {
                 return Err(de::Error::custom("a name must be a string"));
             };
-            members.push((name, map.next_value_seed(self)?));
+            let value = map.next_value_seed(self)?;
+            members.borrow_mut().push((name, value));
             self.join_name_and_value();
         }
-        Ok(Json::Object(Object::new(members)))
+        Ok(Json::Object(Object::new(members.borrow_mut().drain(first..).collect())))
     }
 }

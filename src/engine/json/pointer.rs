@@ -105,7 +105,9 @@ impl Json {
 
     /// The pointer to the first member, at any depth, whose name its object has twice.
     pub fn repeated_member(&self) -> Option<String> {
-        self.repeated_member_outside(|_, _| false)
+        // Almost nothing has one, and looking without keeping a path is quicker.
+        let has_one = self.any(&|value| value.as_object().is_some_and(|object| object.repeated_name().is_some()));
+        has_one.then(|| self.repeated_member_outside(|_, _| false))?
     }
 
     pub(crate) fn repeated_member_outside(&self, skip: impl Fn(&Path, &Object) -> bool) -> Option<String> {

@@ -5,7 +5,7 @@ use std::io;
 use serde::Serialize;
 use serde_json::ser::Formatter;
 
-use super::{Json, Text};
+use super::Json;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Order {
@@ -74,7 +74,7 @@ impl Style {
             }
             self.break_line(depth + 1, out);
             if let Some(name) = name {
-                self.write_scalar(&Json::String(Text::new(name)), out);
+                self.write_scalar(name, out);
                 out.extend(if self.spacing == Spacing::Compact { ":" } else { ": " }.bytes());
             }
             self.write_value(child, depth + 1, out);
@@ -85,7 +85,7 @@ impl Style {
         out.push(close);
     }
 
-    fn write_scalar(self, value: &Json, out: &mut Vec<u8>) {
+    fn write_scalar(self, value: &impl Serialize, out: &mut Vec<u8>) {
         // Writing to a Vec cannot fail.
         let _ = value.serialize(&mut serde_json::Serializer::with_formatter(out, self));
     }

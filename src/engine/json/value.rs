@@ -79,15 +79,12 @@ impl Json {
 
     /// Whether `test` holds for this value or any value inside it.
     pub(crate) fn any(&self, test: &impl Fn(&Json) -> bool) -> bool {
-        test(self) || self.children().any(|(_, child)| child.any(test))
-    }
-
-    /// The RFC 8785 form.
-    pub fn canonical(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(512);
-        #[expect(clippy::expect_used, reason = "the parser admits only finite numbers, and a Vec takes every write")]
-        serde_json_canonicalizer::to_writer(self, &mut bytes).expect("a parsed value has a canonical form");
-        bytes
+        test(self)
+            || match self {
+                Self::Array(elements) => elements.iter().any(|element| element.any(test)),
+                Self::Object(object) => object.members().iter().any(|(_, member)| member.any(test)),
+                _ => false,
+            }
     }
 
     /// One line of JSON for a message. A long value ends in `...`, and costs no more than a short one.
@@ -149,7 +146,7 @@ impl PartialEq for Json {
     }
 }
 
-/// Numbers are written as doubles, as RFC 8785 reads them.
+/// As in RFC 8785, numbers are doubles and member order is not kept.
 impl Serialize for Json {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
@@ -159,7 +156,7 @@ impl Serialize for Json {
             Self::String(text) => serializer.serialize_str(text),
             Self::Array(elements) => serializer.collect_seq(elements.iter()),
             Self::Object(object) => {
-                serializer.collect_map(object.members().iter().map(|(name, value)| (name.as_str(), value)))
+                serializer.collect_map(object.sorted_if_many().map(|(name, value)| (name.as_str(), value)))
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::material::{Found, Kind, Piece};
+use super::pieces::{Found, Kind, Piece};
 use super::{Supply, Target};
 use crate::engine::digest::Digest;
 use crate::engine::json::Json;
@@ -77,6 +77,10 @@ pub enum Chain {
 }
 
 pub fn links(sheet: &mut Sheet, target: &Target, supply: &Supply) -> Chain {
+    if supply.is_empty() {
+        LINKS.iter().for_each(|link| sheet.skip(link.rule, link.absent));
+        return Chain::Incomplete;
+    }
     let action = target.record.text("action_ref").unwrap_or_default();
     let mut previous = Some((Json::Object(target.record.clone()), target.document));
     let (mut broken, mut is_whole) = (None, true);

@@ -3,13 +3,15 @@
 mod acceptance;
 mod chain;
 mod material;
+mod pieces;
 mod state;
 mod supply;
 
 pub(crate) use acceptance::REASON_CODES;
 pub(crate) use chain::{RULES as LINK_RULES, links};
 pub use material::Material;
-pub(crate) use material::{FIXTURE_RECEIPT, is_caller_spec};
+pub use pieces::Pieces;
+pub(crate) use pieces::{FIXTURE_RECEIPT, is_caller_spec};
 pub(crate) use state::{RULES as STATE_RULES, evaluation, verdict};
 pub(crate) use supply::Supply;
 

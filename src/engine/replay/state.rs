@@ -2,7 +2,7 @@
 
 use super::acceptance::{self, CHECKS_POINTER, Criterion, Met, NoSpec, Observation, PROFILE_MEMBER, REASON_CODES};
 use super::chain::{BODY, Chain, links};
-use super::material::Kind;
+use super::pieces::Kind;
 use super::{Supply, Target};
 use crate::engine::json::{Json, quoted};
 use crate::engine::report::{Check, Cover, Evidence, Outcome, Replay, Rule, Sheet, cite};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::material::{Found, Kind, Material, Piece};
+use super::Material;
+use super::pieces::{Found, Kind, Piece};
 use crate::engine::digest::{Digest, Digests};
 use crate::engine::json::{Json, Path, Style};
 use crate::engine::report::{Cover, Document, Home};
@@ -22,6 +23,10 @@ pub struct Supply<'a> {
 impl<'a> Supply<'a> {
     fn others(self) -> impl Iterator<Item = &'a Material> {
         self.around.iter().map(|material| &**material).chain([self.given])
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.own.is_none() && self.around.is_empty() && self.given.is_empty()
     }
 
     /// The pieces of this kind that are put forward for the action. Each of them must hold.

@@ -19,6 +19,7 @@ pub struct Sheet {
     format: &'static Format,
     detail: Detail,
     checks: Vec<Check>,
+    latest: usize,
     documents: Vec<Document>,
     pub facts: Facts,
 }
@@ -26,16 +27,25 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(format: &'static Format, detail: Detail) -> Self {
         let mut checks = Vec::with_capacity(format.rules.iter().map(|rules| rules.len()).sum());
-        checks.extend(format.rules().map(|rule| Check { rule, outcome: Outcome::Blocked, basis: Basis::Pending }));
-        Self { format, detail, checks, documents: Vec::new(), facts: Facts::default() }
+        for rules in format.rules {
+            checks.extend(rules.iter().map(|rule| Check { rule, outcome: Outcome::Blocked, basis: Basis::Pending }));
+        }
+        Self { format, detail, checks, latest: 0, documents: Vec::new(), facts: Facts::default() }
     }
 
     fn set(&mut self, rule: &'static Rule, outcome: Outcome, basis: Basis) {
-        let check = self.checks.iter_mut().find(|check| std::ptr::eq(check.rule, rule));
-        debug_assert!(check.as_ref().is_some_and(|check| matches!(check.basis, Basis::Pending)), "{}", rule.id);
-        if let Some(check) = check {
-            (check.outcome, check.basis) = (outcome, basis);
+        let position = self.position(rule);
+        debug_assert!(position.is_some_and(|at| matches!(self.checks[at].basis, Basis::Pending)), "{}", rule.id);
+        if let Some(position) = position {
+            (self.checks[position], self.latest) = (Check { rule, outcome, basis }, position);
         }
+    }
+
+    /// Rules are mostly decided in their order, so the search starts at the latest.
+    fn position(&self, rule: &'static Rule) -> Option<usize> {
+        let find =
+            |from: usize| Some(from + self.checks[from..].iter().position(|check| std::ptr::eq(check.rule, rule))?);
+        find(self.latest).or_else(|| find(0))
     }
 
     /// Records an outcome with its evidence, whatever the level of detail.
@@ -101,7 +111,7 @@ impl Sheet {
     }
 
     fn check(&self, rule: &'static Rule) -> Option<&Check> {
-        self.checks.iter().find(|check| std::ptr::eq(check.rule, rule))
+        self.position(rule).map(|position| &self.checks[position])
     }
 
     pub fn outcome(&self, rule: &'static Rule) -> Option<Outcome> {

@@ -1,18 +1,19 @@
 use std::fmt;
 use std::sync::Arc;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::prelude::BASE64_STANDARD;
 use ed25519_dalek::{Signature, VerifyingKey};
 
 use super::KeyError;
 use crate::engine::digest::Digest;
+use crate::engine::encoding::fixed_base64;
 
 /// The DER that precedes the 32 key bytes in an Ed25519 SubjectPublicKeyInfo (RFC 8410).
 pub(super) const SPKI_PREFIX: &[u8] = b"\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00";
 
 /// The 32 bytes in base64 SPKI, which is how Continuity documents write a key.
 pub fn raw_key(spki: &str) -> Option<[u8; 32]> {
-    BASE64_STANDARD.decode(spki).ok()?.strip_prefix(SPKI_PREFIX)?.try_into().ok()
+    fixed_base64::<44>(&BASE64_STANDARD, spki)?.strip_prefix(SPKI_PREFIX)?.try_into().ok()
 }
 
 /// An Ed25519 public key that is on the curve and not of small order.

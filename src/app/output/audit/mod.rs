@@ -6,10 +6,10 @@ mod json;
 mod target;
 mod text;
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
+use foldhash::HashMap;
 
 use crate::app::run::{Console, Exit, Judged, Settings, Totals, run};
 use crate::app::session::Session;
@@ -80,7 +80,7 @@ impl<'a> Audit<'a> {
             }
         };
         let (mut join, mut entries, mut kept) = (Join::default(), 0, Vec::new());
-        let (mut signers, mut states) = (HashMap::new(), HashMap::new());
+        let (mut signers, mut states) = (HashMap::default(), HashMap::default());
         // Only the page shows diagnoses.
         let settings =
             Settings { detail: Detail::Problems, diagnoses: request.html.map_or(0, |_| request.diagnoses), hash: true };

@@ -85,7 +85,7 @@ fn member<'a, T>(fields: Fields<'a>, name: &str, wanted: &str, read: impl FnOnce
 fn closed<'a>(value: Option<&'a Json>, pointer: &'a str, names: &[&str]) -> Read<Fields<'a>> {
     let fault = |fault: &str| Box::new(Evidence::says(format!("{} {fault}.", &pointer[1..])).at(RECORD, pointer));
     let object = value.and_then(Json::as_object).ok_or_else(|| fault("is not an object"))?;
-    let mismatch = Mismatch::of(object, names, None);
+    let mismatch = Mismatch::of(object, names, &[]);
     if mismatch.is_empty() {
         Ok(Fields::new(object, RECORD, pointer, &MEMBERS))
     } else {

@@ -1,8 +1,9 @@
 //! The `signature` object of a Continuity record. No signature covers any of it.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::prelude::BASE64_STANDARD;
 
-use super::{Kind, RECORD};
+use super::{BLOCK, Kind, RECORD};
+use crate::engine::encoding::fixed_base64;
 use crate::engine::formats::fields::{Fields, listed};
 use crate::engine::formats::signature::{self, KEY, Request, SelfCheck};
 use crate::engine::json::{Json, Object, quoted};
@@ -56,14 +57,16 @@ pub struct Block {
 }
 
 /// Decides the rules about the block and the signature in it.
-pub fn check(kind: Kind, sheet: &mut Sheet, record: &Object, (core, signed): (&Json, &Signed), trust: &Trust) -> Block {
-    let block = record.get("signature").and_then(Json::as_object);
+pub fn check(kind: Kind, sheet: &mut Sheet, record: &Object, signed: &Signed, trust: &Trust) -> Block {
+    let block = record.get(BLOCK).and_then(Json::as_object);
     let fields = block.map(|block| Fields::new(block, RECORD, "/signature", &MEMBERS).strings_only());
     let signature = encoding(sheet, record, fields);
     let presented = block.and_then(|block| block.text("public_key")).and_then(raw_key);
 
     let signer_at = kind.schema().signer_at;
-    let signer = match (kind, core.at(signer_at).and_then(Json::as_str)) {
+    let whole = Json::Object(record.clone());
+    let named = whole.at(signer_at);
+    let signer = match (kind, named.and_then(Json::as_str)) {
         (Kind::Assertion, name) => Signer::Publisher(name.unwrap_or_default(), presented.as_ref()),
         (_, None) => Signer::Unnamed,
         (Kind::Evaluation, Some(name)) => Signer::Evaluator(name),
@@ -84,7 +87,7 @@ pub fn check(kind: Kind, sheet: &mut Sheet, record: &Object, (core, signed): (&J
         sheet.block_all(RULES, &MEMBERS);
         return Block { presented, suspect: None };
     };
-    key_id(sheet, fields, core.at(signer_at), signer_at);
+    key_id(sheet, fields, named, signer_at);
     presented_key(sheet, fields, presented, &keys);
 
     let suspect = signature::suspect(sheet, &keys, &ENCODING, fields.object.text("signature")).map(|suspect| Suspect {
@@ -97,11 +100,7 @@ pub fn check(kind: Kind, sheet: &mut Sheet, record: &Object, (core, signed): (&J
 
 fn encoding(sheet: &mut Sheet, record: &Object, fields: Option<Fields>) -> Result<[u8; 64], &'static Rule> {
     let Some(fields) = fields else {
-        sheet.record(
-            &MEMBERS,
-            Outcome::Fail,
-            Fields::new(record, RECORD, "", &MEMBERS).misfit("signature", "an object"),
-        );
+        sheet.record(&MEMBERS, Outcome::Fail, Fields::new(record, RECORD, "", &MEMBERS).misfit(BLOCK, "an object"));
         sheet.block_all(&[&ALGORITHM, &ENCODING], &MEMBERS);
         return Err(&MEMBERS);
     };
@@ -109,7 +108,7 @@ fn encoding(sheet: &mut Sheet, record: &Object, fields: Option<Fields>) -> Resul
     fields.closed(sheet, "signature block", (&NAMES, None), misfit);
     let _ = fields.word(sheet, &ALGORITHM, "alg", &["ed25519"]);
     let wanted = || "the padded, standard base64 of 64 bytes".to_owned();
-    fields.parse(sheet, &ENCODING, "signature", wanted, |text| BASE64_STANDARD.decode(text).ok()?.try_into().ok())
+    fields.parse(sheet, &ENCODING, "signature", wanted, |text| fixed_base64(&BASE64_STANDARD, text))
 }
 
 fn key_id(sheet: &mut Sheet, fields: Fields, signer: Option<&Json>, signer_at: &str) {

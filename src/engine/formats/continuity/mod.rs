@@ -25,6 +25,9 @@ const ASSERTION_SCHEMA: &str = "ds.agent_key_binding_assertion.v0.1";
 /// The name of the document that holds the record and its signed bytes.
 pub const RECORD: &str = "Receipt";
 
+/// The one member that is not signed.
+const BLOCK: &str = "signature";
+
 pub const EVALUATION_PROVES: &str = "The named evaluator signed this pre-execution state for this action and policy.";
 pub const EVALUATION_DOES_NOT_PROVE: &str =
     "Release, execution, payment finality, that the output is correct, legal sufficiency or x402 conformance.";
@@ -167,18 +170,17 @@ pub fn check_evaluation<'a>(sheet: &mut Sheet, receipt: &Receipt<'a>, context: &
 }
 
 pub fn core_of(record: &Object) -> Json {
-    Json::Object(record.filtered(|name| name != "signature"))
+    Json::Object(record.without(BLOCK))
 }
 
 fn check_record<'a>(kind: Kind, sheet: &mut Sheet, receipt: &Receipt<'a>, context: &Context) -> Target<'a> {
     let (schema, object) = (kind.schema(), receipt.object);
     envelope::known(sheet, schema.id, RECORD, "/schema_id");
     envelope::wrapper(sheet, receipt);
-    let core = core_of(object);
-    let signed = Signed { statement: core.canonical(), framing: Framing::Canonical };
-    let block = block::check(kind, sheet, object, (&core, &signed), &context.trust);
+    let signed = Signed { statement: object.canonical_without(BLOCK), framing: Framing::Canonical };
+    let block = block::check(kind, sheet, object, &signed, &context.trust);
 
-    let fields = Fields::new(core.as_object().unwrap_or(object), RECORD, "", &payload::MEMBERS);
+    let fields = Fields::new(object, RECORD, "", &payload::MEMBERS).ignoring(BLOCK);
     let instant = payload::members(schema, sheet, fields).time(sheet, &TIMESTAMP, schema.time);
     let mut target = Target::new(object, RECORD);
     match kind {
@@ -210,7 +212,7 @@ fn check_record<'a>(kind: Kind, sheet: &mut Sheet, receipt: &Receipt<'a>, contex
     facts.suspect = block.suspect.map(|suspect| {
         let vocabularies = schema.state.iter().chain(&schema.optional);
         Box::new(Suspect {
-            core: Some(core),
+            core: Some(core_of(object)),
             order: schema.order,
             vocabularies: vocabularies.map(|(name, words)| Vocabulary::new(format!("/{name}"), *words)).collect(),
             optional: schema.optional,

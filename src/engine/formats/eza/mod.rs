@@ -9,7 +9,7 @@ use super::fields::Fields;
 use super::signature::{self, Request, SelfCheck};
 use super::{Handler, Receipt, listing};
 use crate::engine::context::Context;
-use crate::engine::digest::lowercase_hex;
+use crate::engine::encoding::{fixed_hex, lowercase_hex};
 use crate::engine::json::{Json, Object};
 use crate::engine::report::{
     Cover, Document, Evidence, FILE, Format, Framing, Home, Outcome, Rule, Sheet, Signed, Suspect, cite,
@@ -97,8 +97,7 @@ fn check(sheet: &mut Sheet, receipt: &Receipt, context: &Context) {
     let signed =
         decode_payload(sheet, fields).map(|statement| Signed { statement, framing: Framing::Prefixed(PREFIX) });
     let wanted = || "128 lowercase hex digits".to_owned();
-    let signature =
-        fields.parse(sheet, &SIGNATURE_HEX, "signature_hex", wanted, |text| lowercase_hex(text)?.try_into().ok());
+    let signature = fields.parse(sheet, &SIGNATURE_HEX, "signature_hex", wanted, fixed_hex);
 
     let input = signed.as_ref().map_err(|rule| *rule).and_then(|signed| Ok((signed, signature?)));
     let request =
@@ -130,8 +129,9 @@ fn decode_payload(sheet: &mut Sheet, fields: Fields) -> Result<Vec<u8>, &'static
         return Err(&PAYLOAD_HEX);
     }
     let wanted = || "one or more whole bytes in lowercase hex".to_owned();
-    fields
-        .parse(sheet, &PAYLOAD_HEX, "payload_hex", wanted, |text| lowercase_hex(text).filter(|bytes| !bytes.is_empty()))
+    fields.parse(sheet, &PAYLOAD_HEX, "payload_hex", wanted, |text| {
+        lowercase_hex(text).filter(|_| !text.is_empty()).map(Vec::from_iter)
+    })
 }
 
 fn document(signed: &Signed, tree: Option<Json>, pointer: String) -> Document {

@@ -123,7 +123,7 @@ fn layout(sheet: &mut Sheet, result: &Json, profile: &Profile) -> bool {
     let (mut faults, mut places) = (Vec::new(), Vec::new());
     for (pointer, names) in profile.closed_objects() {
         let Some(value) = result.at(pointer) else { continue };
-        let mismatch = value.as_object().map(|object| Mismatch::of(object, names, None));
+        let mismatch = value.as_object().map(|object| Mismatch::of(object, names, &[]));
         if mismatch.as_ref().is_some_and(Mismatch::is_empty) {
             continue;
         }
