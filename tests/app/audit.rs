@@ -19,7 +19,9 @@ fn the_page_has_each_problem_with_its_diagnosis_and_what_repeats_the_run() {
     let page = folder.read("out.html");
     let (input, key) = (sha256(sample("ledger/receipts.jsonl")), Key::named("evaluator").fingerprint());
     for wanted in [
-        "Not verified: 1 of 15 entries.",
+        "1 of 15 entries did not verify.",
+        "receipts.jsonl:5, fixtures/ledger/receipts.jsonl:6",
+        "Trusted keys come from evidence.pub, bindings v2",
         "receipts.jsonl:9",
         "was signed as FAIL",
         "proceeded_without_pass",

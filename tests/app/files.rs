@@ -88,6 +88,7 @@ fn nothing_in_a_folder_is_dropped_in_silence() {
 fn no_key_is_taken_from_a_folder_and_one_inside_it_is_pointed_out() {
     let folder = Folder::new();
     folder.put("receipt.json", passing(1).to_string());
+    folder.put("second.json", passing(2).to_string());
     let key = folder.put("key.json", Key::named("evaluator").list_entry("key").to_string());
     assert_eq!(shell(&format!("counterfoil verify {folder}")).exit, 3);
     assert_has(

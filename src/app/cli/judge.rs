@@ -34,7 +34,7 @@ pub fn reports(common: &Common, verdict: Verdict, format: ReportFormat, verbose:
     match (format, totals.diagnosis_note()) {
         (ReportFormat::Text, note) if totals.tally.total() > 1 => {
             console.write(if has_printed { b"\n" } else { b"" })?;
-            console.write(text.totals(&totals.tally, &session.plan, note).as_bytes())?;
+            console.write(text.totals(&totals.tally, &session, note).as_bytes())?;
         }
         (_, note) => note.into_iter().try_for_each(|note| console.note(note))?,
     }

@@ -9,6 +9,7 @@ use crate::app::present::paragraph::Paragraph;
 use crate::app::present::theme::{Theme, Tone, replay_look, status_look};
 use crate::app::present::{counted, grouped, headline, story, tree};
 use crate::app::run::{CLEAN, Judged, Remark, Tally};
+use crate::app::session::Session;
 use crate::{Check, Diagnosis, Outcome, Replay, Report, Status};
 
 const TITLE_WIDTH: usize = 28;
@@ -117,12 +118,13 @@ impl Text {
     }
 
     /// What follows the entries of a run over many.
-    pub fn totals(self, tally: &Tally, plan: &Plan, note: Option<String>) -> String {
+    pub fn totals(self, tally: &Tally, session: &Session, note: Option<String>) -> String {
         let mut page = Page::new(self.theme);
-        remarks(&mut page, tally, plan);
+        remarks(&mut page, tally, &session.plan);
         proofs(&mut page, tally);
         page.blank();
         note.iter().for_each(|note| page.words(0, note, Tone::Dim));
+        page.words(0, &headline::trust(&session.context, tally.has_profile()), Tone::Plain);
         page.line(0, statuses(self.theme, tally));
         if self.verdict == Verdict::Replay {
             page.line(0, replays(self.theme, tally));

@@ -1,11 +1,12 @@
 //! The words around a status: what went wrong, what the receipt says, and what the verdict rests on.
 
+use indexmap::IndexSet;
 use ratatui::text::Span;
 
 use super::counted;
 use super::theme::{Mark, Theme, Tone};
 use crate::json::Json;
-use crate::{Outcome, Replay, Report, Status};
+use crate::{Context, Outcome, Replay, Report, Status};
 
 /// A longer state is not a word of any vocabulary.
 const MAX_WORD_CHARS: usize = 24;
@@ -79,6 +80,18 @@ pub fn basis(theme: Theme, report: &Report) -> Vec<Span<'static>> {
         parts.push(theme.span("no signature was checked", Tone::Plain));
     }
     parts
+}
+
+/// What the verdicts of a whole run rest on. The profile counts only if a receipt was read with it.
+pub fn trust(context: &Context, has_profile: bool) -> String {
+    let keys = context.trust.keys().map(|(_, key)| key.origin());
+    let origins = keys.chain(context.trust.publisher_fingerprints().iter().map(|(_, origin)| origin));
+    let origins: IndexSet<_> = origins.map(ToString::to_string).collect();
+    let profile = has_profile.then(|| match &context.profile {
+        None => " The EZA result profile is assumed.".to_owned(),
+        Some(profile) => format!(" The EZA result profile is {}.", profile.label()),
+    });
+    format!("Trusted keys come from {}.{}", Vec::from_iter(origins).join(", "), profile.unwrap_or_default())
 }
 
 /// Why a replay is incomplete, if no problem says so.

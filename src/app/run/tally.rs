@@ -49,6 +49,7 @@ pub struct Summary {
     pub status: Status,
     pub replay: Option<Replay>,
     pub is_authentic: bool,
+    pub has_profile: bool,
     /// For each remark, one bit for each of the format's rules.
     remarks: [u64; 4],
 }
@@ -66,6 +67,7 @@ impl Summary {
             status: report.status(),
             replay: report.replay(),
             is_authentic: report.is_authentic(),
+            has_profile: report.profile().is_some(),
             remarks,
         }
     }
@@ -132,6 +134,11 @@ impl Tally {
         self.count(|_| true)
     }
 
+    /// Whether any entry was read with a result profile.
+    pub fn has_profile(&self) -> bool {
+        self.summaries().any(|summary| summary.has_profile)
+    }
+
     pub fn with_status(&self, status: Status) -> usize {
         self.count(|summary| summary.status == status)
     }
@@ -140,8 +147,10 @@ impl Tally {
         self.count(|summary| summary.replay == Some(replay))
     }
 
+    /// The commonest first.
     pub fn by_format(&self) -> IndexMap<&'static Format, usize> {
-        self.summaries().map(|met| (met.format, self.count(|summary| summary.format == met.format))).collect()
+        let counts = self.summaries().map(|met| (met.format, self.count(|summary| summary.format == met.format)));
+        IndexMap::<_, _>::from_iter(counts).sorted_by(|_, a, _, b| b.cmp(a)).collect()
     }
 
     /// The checks that got this remark, the commonest first.

@@ -52,7 +52,7 @@ impl List {
             ];
         }
         let second = match self.progress {
-            _ if !self.is_scanning() => vec![theme.span(self.session.plan.arguments.join(" "), Tone::Plain)],
+            _ if !self.is_scanning() => vec![theme.span(&self.trust, Tone::Plain)],
             (done, Some(total @ 1..)) => {
                 let (filled, bar) =
                     ((done * BAR_WIDTH / total).min(BAR_WIDTH), |count| theme.mark(Mark::Bar).repeat(count as usize));

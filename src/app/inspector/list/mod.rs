@@ -20,7 +20,7 @@ use super::keys::{Direction, Move};
 use super::viewport::{Count, Viewport};
 use super::{Message, Subject, demo};
 use crate::app::input::{Location, Notice};
-use crate::app::present::grouped;
+use crate::app::present::{grouped, headline};
 use crate::app::run::{CLEAN, Exit, Summary, Tally};
 use crate::app::session::Session;
 use crate::join::{Action, Actions, Anomaly};
@@ -42,6 +42,8 @@ pub struct List {
     rows: Vec<Row>,
     words: IndexSet<Text>,
     tally: Tally,
+    /// What the verdicts rest on, once the scan has ended.
+    trust: String,
     notices: Vec<Notice>,
     /// It is held while the scan runs.
     ticket: Option<Arc<()>>,
@@ -101,6 +103,7 @@ impl List {
                 actions.entries(action).iter().for_each(|&row| self.action_of[row as usize] = number);
             }
             (self.anomalies, self.actions, self.ticket) = (actions.counts(), actions, None);
+            self.trust = headline::trust(&self.session.context, self.tally.has_profile());
             self.notices.sort_by_key(|notice| Reverse(Exit::of_notice(notice)));
             if self.filter == Filter::Problems {
                 self.apply_filter();

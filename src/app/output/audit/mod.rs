@@ -11,6 +11,7 @@ use std::path::Path;
 use anyhow::Result;
 use foldhash::HashMap;
 
+use crate::app::input::Location;
 use crate::app::run::{Console, Exit, Judged, Settings, Totals, run};
 use crate::app::session::Session;
 use crate::join::{Actions, Anomaly, Contribution, Join};
@@ -44,6 +45,7 @@ struct Row {
     contribution: Contribution,
     csv: Vec<u8>,
     problem: Option<Box<html::Problem>>,
+    location: Location,
 }
 
 /// A file that the run depends on.
@@ -77,9 +79,10 @@ impl<'a> Audit<'a> {
                 contribution: Contribution::of(judged.entry, judged.report),
                 csv: if request.csv.is_some() { csv::row(judged) } else { Vec::new() },
                 problem: request.html.and_then(|_| problems.render(judged)),
+                location: judged.location,
             }
         };
-        let (mut join, mut entries, mut kept) = (Join::default(), 0, Vec::new());
+        let (mut join, mut entries, mut kept, mut locations) = (Join::default(), 0, Vec::new(), Vec::new());
         let (mut signers, mut states) = (HashMap::default(), HashMap::default());
         // Only the page shows diagnoses.
         let settings =
@@ -89,13 +92,14 @@ impl<'a> Audit<'a> {
             *states.entry(row.state).or_default() += 1;
             join.add(entries, row.contribution);
             entries += 1;
+            locations.extend(request.html.map(|_| row.location));
             kept.extend(row.problem.filter(|problem| problems.admit(problem)).map(|problem| *problem));
             csv.iter_mut().try_for_each(|csv| csv.write(&row.csv))
         })?;
         let actions = join.finish(&session.context.material);
         let audit = Self { session, totals, actions, signers: ranked(signers), states: ranked(states) };
         if let Some(mut target) = html {
-            target.write(html::page(&audit, kept)?.as_bytes())?;
+            target.write(html::page(&audit, kept, &locations)?.as_bytes())?;
             target.commit()?;
         }
         csv.map_or(Ok(()), Target::commit)?;

@@ -1,111 +1,28 @@
 //! The audit as one page with no script and no outside request. The template escapes every value.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+mod problem;
 
 use anyhow::Result;
 use askama::Template;
 
+use problem::MAX_PROBLEMS;
+pub use problem::{Problem, Selection};
+
 use super::{Audit, InputRecord, KeyRecord};
-use crate::app::present::diff::{self, Extent, Part};
-use crate::app::present::theme::{Mark, Theme, Tone, status_look, status_word};
-use crate::app::present::{counted, gate, grouped, headline, story};
-use crate::app::run::{CLEAN, Exit, Judged, Remark};
-use crate::join::Anomaly;
-use crate::{Check, Format, Replay, Status};
+use crate::app::input::Location;
+use crate::app::present::diff::Part;
+use crate::app::present::theme::status_look;
+use crate::app::present::{counted, gate, grouped, headline};
+use crate::app::run::{CLEAN, Exit, Remark};
+use crate::join::{Action, Anomaly};
+use crate::{Format, Replay, Status};
 
-/// How many entries with a problem the page shows. The CSV has them all.
-const MAX_PROBLEMS: usize = 200;
-/// How many rows any other list shows.
+/// How many rows a list shows, and how many of an action's records.
 const MAX_ROWS: usize = 25;
-const MAX_STEPS: usize = 10;
-
-const PLAIN: Theme = Theme { colour: false, ascii: false };
+const MAX_PLACES: usize = 6;
 
 fn visible(text: &str) -> String {
     gate::visible(text, false).into_owned()
-}
-
-pub struct Problem {
-    rank: usize,
-    look: &'static str,
-    status: &'static str,
-    place: String,
-    summary: String,
-    checks: Vec<ProblemCheck>,
-}
-
-struct ProblemCheck {
-    look: &'static str,
-    id: &'static str,
-    title: &'static str,
-    sentence: String,
-    /// Labelled values; those with a true flag are data rather than prose.
-    rows: Vec<(&'static str, bool, Vec<Part>)>,
-}
-
-/// Keeps enough problems of each rank to show the worst, without rendering a million.
-#[derive(Default)]
-pub struct Selection([AtomicUsize; CLEAN]);
-
-impl Selection {
-    pub fn render(&self, judged: &Judged) -> Option<Box<Problem>> {
-        let (report, rank) = (judged.report, judged.summary.rank());
-        self.0.get(rank).filter(|kept| kept.load(Relaxed) < MAX_PROBLEMS)?;
-        let (summary, basis) = (headline::summary(PLAIN, report), PLAIN.separated(headline::basis(PLAIN, report)));
-        let parts =
-            [headline::caveat(PLAIN, report), summary, vec![PLAIN.marked(Mark::Separator, Tone::Dim)], basis].concat();
-        Some(Box::new(Problem {
-            rank,
-            look: status_look(report.status()).name(),
-            status: status_word(report.status()),
-            place: visible(&judged.place()),
-            summary: parts.iter().map(|span| &*span.content).collect(),
-            checks: report.problems().into_iter().map(|check| problem_check(judged, check)).collect(),
-        }))
-    }
-
-    pub fn admit(&self, problem: &Problem) -> bool {
-        self.0[problem.rank].fetch_add(1, Relaxed) < MAX_PROBLEMS
-    }
-}
-
-fn problem_check(judged: &Judged, check: &Check) -> ProblemCheck {
-    let prose = |label, text: &str| (label, false, vec![Part::Same(visible(text))]);
-    let data = |label, text: &str| (label, true, vec![Part::Same(visible(text))]);
-    let compared = |labels: [&'static str; 2], sides: [&[u8]; 2]| {
-        labels.into_iter().zip(diff::parts(sides, Extent::VALUE, false)).map(|(label, parts)| (label, true, parts))
-    };
-    let mut rows = Vec::new();
-    if let Some(evidence) = check.evidence() {
-        match evidence.expected.as_ref().zip(evidence.found.as_ref()) {
-            Some((expected, found)) if evidence.comparable && expected != found => {
-                rows.extend(compared(["Expected", "Found"], [expected.as_bytes(), found.as_bytes()]));
-            }
-            Some((expected, found)) if expected == found => rows.push(data("Found", found)),
-            Some((expected, found)) => rows.extend([data("Expected", expected), data("Found", found)]),
-            None => {}
-        }
-        let steps = evidence.steps.iter().filter(|step| step.outcome != crate::Outcome::Pass);
-        rows.extend(steps.take(MAX_STEPS).map(|step| data("Step", &story::step_line(step))));
-    }
-    if let Some(diagnosis) = judged.diagnosis.filter(|_| story::is_diagnosed(judged.report, check)) {
-        rows.extend(diagnosis.proof.is_none().then(|| prose("Cause", &story::unexplained(diagnosis))));
-        if let Some(proof) = &diagnosis.proof {
-            rows.extend(proof.findings.iter().map(|finding| prose("Cause", &finding.message)));
-            rows.extend(story::untrusted(proof).map(|warning| prose("But", &warning)));
-            let [now, signed] = story::diff_sides(proof);
-            rows.extend(compared(["As it is", "Verifies"], [&now, &signed]).filter(|_| now != signed));
-        }
-    }
-    rows.push(prose("Rule", &format!("{} ({})", check.rule.text, check.rule.source)));
-    rows.extend(story::advice(judged.report, check).map(|advice| prose("Next", &advice)));
-    ProblemCheck {
-        look: check.outcome.name(),
-        id: check.rule.id,
-        title: check.rule.title,
-        sentence: visible(&story::sentence(check)),
-        rows,
-    }
 }
 
 /// A count with its share of the whole, for a chart.
@@ -125,7 +42,8 @@ struct Chart {
 struct FindingRow {
     anomaly: Anomaly,
     count: String,
-    actions: Vec<String>,
+    /// Each with where its records are.
+    actions: Vec<[String; 2]>,
     more: usize,
 }
 
@@ -142,6 +60,7 @@ struct Page {
     subject: String,
     look: &'static str,
     conclusion: String,
+    trust: String,
     statuses: Vec<Bar>,
     charts: Vec<Chart>,
     findings: Vec<FindingRow>,
@@ -157,7 +76,8 @@ struct Page {
     setup: Vec<(&'static str, String)>,
 }
 
-pub fn page(audit: &Audit, mut problems: Vec<Problem>) -> Result<String> {
+/// `locations` has every entry's, in input order.
+pub fn page(audit: &Audit, mut problems: Vec<Problem>, locations: &[Location]) -> Result<String> {
     let tally = &audit.totals.tally;
     let bar = |label: &str, look, count: usize| Bar {
         label: visible(label),
@@ -199,7 +119,7 @@ pub fn page(audit: &Audit, mut problems: Vec<Problem>) -> Result<String> {
             .actions
             .with(anomaly)
             .take(MAX_ROWS)
-            .map(|action| visible(&action.action_ref.to_string()))
+            .map(|action| [action.action_ref.to_string(), places(audit, action, locations)].map(|text| visible(&text)))
             .collect(),
         more: count.saturating_sub(MAX_ROWS),
     });
@@ -221,6 +141,7 @@ pub fn page(audit: &Audit, mut problems: Vec<Problem>) -> Result<String> {
             Exit::Rejected | Exit::Failed => "fail",
         },
         conclusion: conclusion(audit),
+        trust: visible(&headline::trust(&audit.session.context, tally.has_profile())),
         statuses: statuses
             .map(|(label, status)| bar(label, status_look(status).name(), tally.with_status(status)))
             .into(),
@@ -249,6 +170,13 @@ pub fn page(audit: &Audit, mut problems: Vec<Problem>) -> Result<String> {
     Ok(page.render()?)
 }
 
+fn places(audit: &Audit, action: &Action, locations: &[Location]) -> String {
+    let entries = audit.actions.entries(action);
+    let places = entries.iter().take(MAX_PLACES).map(|&entry| audit.session.plan.place(locations[entry as usize], ""));
+    let more = (entries.len() > MAX_PLACES).then(|| format!("{} more", grouped(entries.len() - MAX_PLACES)));
+    places.chain(more).collect::<Vec<_>>().join(", ")
+}
+
 fn subject(arguments: &[String]) -> String {
     match arguments {
         [first, rest @ ..] if rest.len() > 2 => format!("{first} and {}", counted(rest.len(), "other path")),
@@ -263,15 +191,14 @@ fn conclusion(audit: &Audit) -> String {
         0 => "No receipt was found.".to_owned(),
         1 if verified == 1 => "The one entry is verified.".to_owned(),
         _ if verified == total => format!("All {} are verified.", counted(total, "entry")),
-        _ => format!("Not verified: {} of {}.", grouped(total - verified), counted(total, "entry")),
+        _ => format!("{} of {} did not verify.", grouped(total - verified), counted(total, "entry")),
     }];
     if let warned @ 1.. = tally.count(|summary| summary.status == Status::Verified && summary.rank() < CLEAN) {
-        sentences.push(format!("Verified with a warning: {}.", grouped(warned)));
+        sentences.push(format!("{} verified with a warning.", grouped(warned)));
     }
     if let findings @ 1.. = audit.actions.counts().iter().map(|(_, count)| count).sum() {
-        let conflict =
-            if audit.actions.with(Anomaly::Conflict).next().is_some() { ", with a conflict among them" } else { "" };
-        sentences.push(format!("Findings across receipts: {}{conflict}.", grouped(findings)));
+        let conflict = audit.actions.with(Anomaly::Conflict).next().map_or("", |_| ", including a conflict");
+        sentences.push(format!("Comparing them gave {}{conflict}.", counted(findings, "finding")));
     }
     if Exit::of_notices(&audit.totals.notices) > Exit::Verified {
         sentences.push("A path could not be read or held no receipt, so this audit is incomplete.".to_owned());
