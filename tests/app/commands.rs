@@ -52,6 +52,7 @@ fn small_tools() {
         r#"echo '{"b": 1.0, "a": [1e21, "\u20ac"]}' | counterfoil canon -"#,
         r#"echo '{"a": 1, "a": 2}' | counterfoil canon -"#,
         "counterfoil explain release",
+        "counterfoil explain conflict",
         "counterfoil explain nonsense",
     ]));
 }

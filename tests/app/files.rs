@@ -50,6 +50,15 @@ fn a_ledger_is_read_in_any_encoding_and_under_any_name() {
 }
 
 #[test]
+fn a_ledger_that_is_not_json_lines_is_told_why() {
+    let folder = Folder::new();
+    let only_cr = folder.put("cr.jsonl", ledger([passing(1), passing(2)]).replace('\n', "\r"));
+    assert_has(shell(&format!("counterfoil verify {only_cr}")).out, "one on each line, ended by LF or CRLF");
+    let array = folder.put("array.jsonl", format!("{:#}", json!([passing(1)])));
+    assert_has(shell(&format!("counterfoil verify {array}")).out, "If the file is one document, name it .json.");
+}
+
+#[test]
 fn keys_and_material_may_be_saved_again_too() {
     let folder = Folder::new();
     let receipt = folder.put("receipt.json", sample("ledger/receipts.jsonl").lines().next().unwrap());

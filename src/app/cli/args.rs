@@ -80,7 +80,7 @@ pub enum Command {
     /// List the checks, or explain one
     #[command(after_help = "Examples:\n  counterfoil explain\n  counterfoil explain signature.valid")]
     Explain {
-        /// A check's id, or a group such as replay
+        /// A check's id, a group such as replay, or a finding such as conflict
         check: Option<String>,
     },
     /// Print the built-in EZA result profile

@@ -40,7 +40,7 @@ pub static SAMPLES: &[Sample] = samples! {
     "replay/03-malformed-acceptance-spec-indeterminate.json": "It reproduces, but nobody signed it.", "Press > to go on.";
     "replay/04-caller-submitted-replacement-spec-rejected.json": "A caller's own spec gets no receipt.", "Press > to go on.";
     "eza/one-digit.json": "One digit of the payload was changed.", "Tab moves to it; then >.";
-    "continuity/unknown-signer.json": "Its own key proves nothing.", "K takes a key that you trust; then >.";
+    "continuity/unknown-signer.json": "Its own key proves nothing.", "j shows its fingerprint; then >.";
     "sar/verdict.json": "A SAR with a note that nobody signed.", "Press > to go on.";
     "continuity/damaged.json": "A damaged file still opens.", "Esc lists the samples; q quits.";
 };

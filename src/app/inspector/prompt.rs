@@ -80,7 +80,8 @@ impl Prompt {
             .error
             .as_ref()
             .map_or(theme.span(format!(" {guide}"), Tone::Dim), |error| theme.span(format!(" {error}"), Tone::Bad));
-        let mut spans = cut(theme, vec![theme.span(format!(" {} ", self.label), Tone::Accent)], room / 2);
+        let mut spans = cut(theme, vec![theme.span(format!(" {}", self.label), Tone::Accent)], room * 3 / 5);
+        spans.push(" ".into());
         let room_for_text = room.saturating_sub(width(&spans) + 1);
         let split = self.text().char_indices().nth(self.field.cursor()).map_or(self.text().len(), |(at, _)| at);
         let (before, after) = self.text().split_at(split);

@@ -8,6 +8,7 @@ use super::Page;
 use crate::Rule;
 use crate::app::present::paragraph::Paragraph;
 use crate::app::present::theme::{Theme, Tone};
+use crate::join::Anomaly;
 
 /// Every rule with the names of the formats that have it. Rules of one group, and of one id, stand together.
 fn catalogue() -> Vec<(&'static Rule, Vec<&'static str>)> {
@@ -52,7 +53,7 @@ pub fn list(theme: Theme) -> String {
     page.finish().trim_start().to_owned()
 }
 
-/// Explains the check with this id, or every check of a group such as `replay`.
+/// Explains the check with this id, every check of a group such as `replay`, or a finding.
 pub fn one(theme: Theme, wanted: &str) -> Option<String> {
     let mut page = Page::new(theme);
     let is_wanted = |id: &str| id == wanted || id.split('.').next() == Some(wanted);
@@ -61,6 +62,10 @@ pub fn one(theme: Theme, wanted: &str) -> Option<String> {
         let parts =
             [("rule", rule.text), ("formats", &formats.join(", ")), ("source", rule.source), ("if not", rule.advice)];
         page.paragraphs(2, parts.map(|(label, text)| Paragraph::new(label, theme.span(text, Tone::Plain))));
+    }
+    for anomaly in Anomaly::ALL.into_iter().filter(|anomaly| anomaly.id() == wanted) {
+        page.heading(&format!("{wanted}: a finding across receipts"));
+        page.words(2, anomaly.meaning(), Tone::Plain);
     }
     Some(page.finish().trim_start().to_owned()).filter(|text| !text.is_empty())
 }

@@ -48,7 +48,7 @@ pub fn values(theme: Theme, evidence: &Evidence, outcome: Outcome) -> Vec<Paragr
 /// A step and what it saw, on one line.
 pub fn step_line(step: &Step) -> String {
     match (&step.evidence.found, &step.evidence.expected) {
-        (Some(found), Some(expected)) => format!("{}: found {found}, expected {expected}", step.title),
+        (Some(found), Some(expected)) => format!("{}: has {found}, needs {expected}", step.title),
         _ => format!("{}: {}", step.title, step.evidence.message),
     }
 }
@@ -71,7 +71,9 @@ pub fn of_check(
 
 pub fn of_diagnosis(theme: Theme, diagnosis: &Diagnosis, extent: Extent) -> Vec<Paragraph> {
     let Some(proof) = &diagnosis.proof else {
-        return vec![Paragraph::new("cause", theme.span(unexplained(diagnosis), Tone::Plain))];
+        let [cause, tried] = unexplained(diagnosis);
+        let tried = Paragraph::new("tried", theme.span(tried, Tone::Dim));
+        return vec![Paragraph::new("cause", theme.span(cause, Tone::Strong)), tried];
     };
     let mut story: Vec<_> = proof
         .findings
@@ -100,9 +102,13 @@ pub fn untrusted(proof: &Proof) -> Option<String> {
         .then(|| format!("Key {} is not trusted for this signer, so this proves no origin.", proof.key.short()))
 }
 
-pub fn unexplained(diagnosis: &Diagnosis) -> String {
-    let limit = if diagnosis.cut_short { " Its size, or the number of keys, cut the search short." } else { "" };
-    format!("None found, so it is another key or another change. Tried {}.{limit}", diagnosis.tried.join(", "))
+/// That nothing was found, and what was tried.
+pub fn unexplained(diagnosis: &Diagnosis) -> [String; 2] {
+    let limit = if diagnosis.cut_short { "; its size, or the number of keys, cut the search short" } else { "" };
+    [
+        "Not found: it changed in some other way, or another key signed it.".to_owned(),
+        diagnosis.tried.join(", ") + limit,
+    ]
 }
 
 pub fn of_format(theme: Theme, format: &Format, is_verified: bool) -> [Paragraph; 2] {

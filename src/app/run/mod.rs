@@ -10,7 +10,7 @@ use anyhow::{Error, Result, bail};
 
 pub use console::{Console, complain};
 pub use exit::Exit;
-pub use tally::{CLEAN, Remark, Summary, Tally};
+pub use tally::{CLEAN, Remark, Summary, Tally, WARNED};
 
 use super::input::{Event, Location, Notice, Plan, scan};
 use super::present::{counted, grouped};

@@ -82,17 +82,18 @@ impl Summary {
         Remark::ALL[..3].iter().flat_map(|&remark| self.rules(remark).map(move |rule| (remark, rule)))
     }
 
-    /// 0 when rejected, 1 when unverified, 2 when verified with a warning, and [`CLEAN`] otherwise.
+    /// 0 when rejected, 1 when unverified, [`WARNED`] when verified with a warning, and [`CLEAN`] otherwise.
     pub fn rank(&self) -> usize {
         match self.status {
             Status::Rejected => 0,
             Status::Unverified => 1,
-            Status::Verified if self.remarks[Remark::Warned as usize] != 0 => 2,
+            Status::Verified if self.remarks[Remark::Warned as usize] != 0 => WARNED,
             Status::Verified => CLEAN,
         }
     }
 }
 
+pub const WARNED: usize = 2;
 pub const CLEAN: usize = 3;
 
 #[derive(Clone, Debug, Default)]

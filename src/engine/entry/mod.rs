@@ -25,7 +25,7 @@ pub struct Entry(State);
 
 #[derive(Clone, Debug)]
 enum State {
-    Unreadable { bytes: Arc<[u8]>, assumed: &'static Encoding, error: ReadError },
+    Unreadable { bytes: Arc<[u8]>, assumed: &'static Encoding, is_line: bool, error: ReadError },
     Read(Found),
 }
 
@@ -60,7 +60,7 @@ pub fn entries_in_line(line: &[u8], encoding: &'static Encoding) -> impl Iterato
 fn read(bytes: &[u8], assumed: &'static Encoding, is_line: bool) -> impl Iterator<Item = Entry> + use<> {
     let (source, unreadable) = match Source::read(bytes, assumed) {
         Ok(source) => (Some(Arc::new(source)), None),
-        Err(error) => (None, Some(Entry(State::Unreadable { bytes: bytes.into(), assumed, error }))),
+        Err(error) => (None, Some(Entry(State::Unreadable { bytes: bytes.into(), assumed, is_line, error }))),
     };
     let count = source.as_ref().map_or(0, |source| source.root.as_array().map_or(1, <[Json]>::len));
     let items = (0..count).filter_map(move |index| {
@@ -78,9 +78,9 @@ impl Entry {
     pub fn verify(&self, context: &Context, detail: Detail) -> Report {
         let Found { subject, kind, .. } = match &self.0 {
             State::Read(found) => found,
-            State::Unreadable { bytes, assumed, error } => {
+            State::Unreadable { bytes, assumed, is_line, error } => {
                 let mut sheet = Sheet::new(&envelope::UNKNOWN, detail);
-                envelope::unreadable(&mut sheet, bytes, assumed, error);
+                envelope::unreadable(&mut sheet, bytes, assumed, *is_line, error);
                 return sheet.finish(String::new(), None);
             }
         };

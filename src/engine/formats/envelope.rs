@@ -150,7 +150,7 @@ pub fn wrapper(sheet: &mut Sheet, receipt: &Receipt) {
 }
 
 /// Fails the check that stopped `bytes` from being read, with the bytes at fault as its place.
-pub fn unreadable(sheet: &mut Sheet, bytes: &[u8], assumed: &'static Encoding, error: &ReadError) {
+pub fn unreadable(sheet: &mut Sheet, bytes: &[u8], assumed: &'static Encoding, is_line: bool, error: &ReadError) {
     let (rule, shown, evidence) = match error {
         ReadError::TooLarge => {
             (&SIZE, bytes[..OVERSIZE_EXCERPT].to_vec(), size_evidence("more than that".into(), MAX_DOCUMENT_BYTES))
@@ -158,7 +158,8 @@ pub fn unreadable(sheet: &mut Sheet, bytes: &[u8], assumed: &'static Encoding, e
         ReadError::Syntax(error) => {
             let text = decode(bytes, assumed).map(|(text, _)| text).unwrap_or_default();
             let evidence = syntax_evidence("It is not JSON", error, &text, FILE, 0);
-            (&JSON, text.into_bytes(), evidence)
+            let advice = "Each line of a ledger must be whole JSON. If the file is one document, name it .json.";
+            (&JSON, text.into_bytes(), if is_line { evidence.advise(advice) } else { evidence })
         }
         ReadError::Undecodable(name) if *name == UTF_8.name() => {
             (&ENCODING, bytes.to_vec(), bad_utf8_evidence("The text", bytes, FILE, 0))

@@ -29,6 +29,7 @@ impl SyntaxError {
             _ if text.trim_ascii().is_empty() => "there is no text",
             _ if error.is_eof() => "the text ends too early",
             "recursion limit exceeded" => "it is nested more than 127 levels deep",
+            "trailing characters" => "more follows the value (a ledger has one on each line, ended by LF or CRLF)",
             "expected value" | "expected ident" => "expected a value",
             "unexpected end of hex escape" | "lone leading surrogate in hex escape" => "an escape is a lone surrogate",
             cause => cause,

@@ -26,7 +26,7 @@ static REASON_CODE: Rule = Rule {
 };
 static SUBSTANCE: Rule = Rule {
     id: "replay.substance",
-    title: "A pass was earned",
+    title: "A pass rests on checks",
     text: "A PASS rests on at least one acceptance check.",
     source: cite::OURS,
     advice: "Any output would have passed. Do not take this as acceptance.",
@@ -96,7 +96,10 @@ fn recompute(sheet: &mut Sheet, target: &Target, body: &Json, output: Option<&Js
             let evidence = Evidence::says("The committed spec is valid, which gives no reason code.");
             compare(&REASON_CODE, reason, "reason_code", None, evidence.at(BODY, CHECKS_POINTER));
             match output.map(|output| apply(criteria, output)) {
-                Some((recomputed, evidence)) => compare(&STATE, state, "evaluation_state", Some(recomputed), evidence),
+                Some((recomputed, evidence)) => {
+                    compare(&STATE, state, "evaluation_state", Some(recomputed), evidence);
+                    sheet.facts.basis.push("output is unsigned".into());
+                }
                 None => sheet.skip(&STATE, "The submitted output was not supplied; see --submitted-output."),
             }
         }

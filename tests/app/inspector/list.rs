@@ -35,7 +35,7 @@ fn an_evaluation_leads_to_its_outcome_and_back() {
     let mut driver = open("ledger");
     assert_has(driver.press("/").write("jsonl:5").press("Enter Enter").screen(), "evaluation · says FAIL");
     assert_has(driver.press("o").screen(), "outcome · says PROCEEDED");
-    assert_has(driver.screen(), "proceeded_without_pass");
+    assert_has(driver.screen(), "The action proceeded, and its evaluation is not PASS.");
     assert_has(driver.press("o").screen(), "evaluation · says FAIL");
 }
 

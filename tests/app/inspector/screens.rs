@@ -80,6 +80,15 @@ fn only_what_a_signature_holds_over_is_called_signed() {
 }
 
 #[test]
+fn bytes_that_verify_under_a_strangers_key_are_not_called_signed() {
+    let folder = Folder::new();
+    let path = folder.put("edited.json", sample("continuity/unknown-signer.json").replace("PASS", "FAIL"));
+    let screen = Driver::open(&format!("{path} {TRUST}")).press("j Tab").screen();
+    assert_has(&screen, "signed?   Only by a key that is not trusted");
+    assert_eq!(screen.matches("UNTRUSTED KEY").count(), 2);
+}
+
+#[test]
 fn a_file_that_does_not_parse_opens_with_the_fault_lit() {
     let path = Folder::new();
     let mut driver = Driver::open(&path.put("bad.json", b"{\"a\": \"\xff\"}"));

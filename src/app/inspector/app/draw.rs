@@ -23,7 +23,7 @@ impl App {
                 .filter(|_| self.subject.is_demo)
                 .and_then(|row| demo::SAMPLES.get(row as usize)),
             position: self.has_list().then(|| self.list.position()),
-            anomalies: self.list.anomalies_of_selected(),
+            anomalies: if self.has_list() { self.list.anomalies_of_selected() } else { Vec::new() },
             release_was_typed: self.subject.has_typed(Input::Release),
         };
         match &mut self.receipt {

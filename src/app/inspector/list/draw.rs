@@ -104,7 +104,10 @@ impl List {
             let cells = cells.into_iter().zip(&columns).filter(|(_, (_, width))| *width > 0);
             let cells = cells.flat_map(|(cell, (_, width))| spread(theme, cell, vec![Span::raw("")], *width));
             let source = cut_start(theme, vec![source], if has_source { rest } else { 0 });
-            spread(theme, [Span::raw(" ")].into_iter().chain(cells).chain(source).collect(), Vec::new(), room)
+            let mut spans: Vec<_> = [Span::raw(" ")].into_iter().chain(cells).chain(source).collect();
+            // Padding that does not fit is not worth a mark.
+            while spans.pop_if(|span| span.content.trim().is_empty()).is_some() {}
+            spread(theme, spans, Vec::new(), room)
         };
         let titles = line(
             columns.iter().map(|(title, _)| vec![theme.span(*title, Tone::Dim)]).collect(),

@@ -21,7 +21,7 @@ use super::viewport::{Count, Viewport};
 use super::{Message, Subject, demo};
 use crate::app::input::{Location, Notice};
 use crate::app::present::{grouped, headline};
-use crate::app::run::{CLEAN, Exit, Summary, Tally};
+use crate::app::run::{CLEAN, Exit, Summary, Tally, WARNED};
 use crate::app::session::Session;
 use crate::join::{Action, Actions, Anomaly};
 use crate::json::Text;
@@ -54,7 +54,7 @@ pub struct List {
     /// For each row, its position in `actions`, or a number past the end.
     action_of: Vec<u32>,
     filter: Filter,
-    /// The rows that pass the filter, by rank. Each arrives at the end of its rank, so nothing is ever sorted.
+    /// The rows that pass the filter, by rank. Each arrives at the end of its rank, so they need no sorting.
     ranks: [Vec<u32>; CLEAN + 1],
     /// Until the user chooses a row, the cursor stays at the top, on the worst one so far.
     chosen: Option<u32>,
@@ -105,9 +105,7 @@ impl List {
             (self.anomalies, self.actions, self.ticket) = (actions.counts(), actions, None);
             self.trust = headline::trust(&self.session.context, self.tally.has_profile());
             self.notices.sort_by_key(|notice| Reverse(Exit::of_notice(notice)));
-            if self.filter == Filter::Problems {
-                self.apply_filter();
-            }
+            self.apply_filter();
         }
         true
     }
@@ -118,9 +116,11 @@ impl List {
         }
     }
 
-    /// The demo is a story, so it keeps its order.
+    /// A finding ranks as a warning, and a conflict as a rejection. The demo is a story, so it keeps its order.
     fn rank(&self, row: u32) -> usize {
-        if self.is_demo { 0 } else { self.summary(row).rank() }
+        let finding =
+            self.anomalies_of(row).next().map(|gravest| if gravest == Anomaly::Conflict { 0 } else { WARNED });
+        if self.is_demo { 0 } else { self.summary(row).rank().min(finding.unwrap_or(CLEAN)) }
     }
 
     fn summary(&self, row: u32) -> &Summary {

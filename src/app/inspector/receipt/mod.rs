@@ -6,6 +6,7 @@ mod movement;
 mod outline;
 mod search;
 mod selection;
+mod standing;
 mod tree;
 mod what_if;
 mod wrapping;
@@ -17,6 +18,7 @@ use ratatui::layout::Rect;
 pub use draw::Surroundings;
 use outline::Outline;
 use selection::Lit;
+use standing::Standing;
 use tree::{AS_SIGNED, Tree};
 use what_if::WhatIf;
 use wrapping::{Cache, Shape, Wrapping};
@@ -24,7 +26,6 @@ use wrapping::{Cache, Shape, Wrapping};
 use super::keys::{Action, Direction};
 use super::viewport::Viewport;
 use crate::app::input::Location;
-use crate::app::present::theme::Tone;
 use crate::app::session::Session;
 use crate::{Context, Detail, Diagnosis, Document, Entry, Input, Report, Status};
 
@@ -114,8 +115,9 @@ impl Receipt {
     /// Shows another report, with the same document and check selected if it has them.
     fn show(&mut self, report: Arc<Report>, diagnoses: bool) {
         let name = self.outlines.get(self.document).map(|outline| outline.document.name);
+        let documents = report.documents().iter().enumerate();
         self.outlines =
-            report.documents().iter().map(|document| Outline::new(document.clone(), report.is_authentic())).collect();
+            documents.map(|(at, document)| Outline::new(document.clone(), Standing::of(&report, at))).collect();
         let position = |wanted: &dyn Fn(&Document) -> bool| report.documents().iter().position(wanted);
         let signed = position(&|document| document.cover == crate::Cover::Signature);
         self.document = position(&|document| Some(document.name) == name).or(signed).unwrap_or(0);
@@ -155,14 +157,9 @@ impl Receipt {
         self.diagnosing = Diagnosing::Done(Box::new(diagnosis.clone()));
         if let Some(proof) = diagnosis.proof.as_ref().filter(|proof| proof.as_it_is != proof.as_signed) {
             let tree = str::from_utf8(&proof.as_signed).ok().and_then(|text| crate::json::parse(text).ok());
-            let mut outline =
-                Outline::new(Document::plain(AS_SIGNED, "Bytes that verify", tree, proof.as_signed.clone()), false);
-            outline.standing = if proof.key_is_trusted {
-                ("not what the file says", Tone::Doubt)
-            } else {
-                ("UNTRUSTED KEY", Tone::Bad)
-            };
-            self.outlines.push(outline);
+            let document = Document::plain(AS_SIGNED, "Bytes that verify", tree, proof.as_signed.clone());
+            let standing = if proof.key_is_trusted { Standing::AsSigned } else { Standing::AsSignedByStranger };
+            self.outlines.push(Outline::new(document, standing));
         }
         self.rebuild_tree();
         let row = report.signature_check().and_then(|check| self.tree.unfold_named(check.rule.id));

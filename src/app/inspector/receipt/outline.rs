@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::standing::Standing;
 use crate::app::inspector::viewport::Rows;
 use crate::app::present::theme::Tone;
 use crate::json::{self, Json, Path, Span, tokens};
@@ -28,8 +29,7 @@ struct Line {
 
 pub struct Outline {
     pub document: Document,
-    /// What vouches for it, in a word or two.
-    pub standing: (&'static str, Tone),
+    pub standing: Standing,
     lines: Vec<Line>,
     children: Vec<u32>,
     /// The lines that have bytes, in the order of those.
@@ -37,13 +37,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(document: Document, is_authentic: bool) -> Self {
-        let standing = match (document.cover, is_authentic) {
-            (Cover::Nothing, _) => ("unsigned", Tone::Unsigned),
-            (_, false) => ("UNAUTHENTICATED", Tone::Bad),
-            (Cover::Signature, true) => ("signed", Tone::Good),
-            (Cover::Digests, true) => ("linked by digest", Tone::Good),
-        };
+    pub fn new(document: Document, standing: Standing) -> Self {
         let text = str::from_utf8(&document.bytes[document.json.clone()]).ok().filter(|_| document.tree.is_some());
         let (written, tree) = (text.and_then(|text| json::parse_with_spans(text).ok()), document.tree.clone());
         let mut outline = Self { document, standing, lines: Vec::new(), children: Vec::new(), by_start: Vec::new() };

@@ -7,8 +7,8 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use crate::Cover;
 use crate::app::inspector::pane::{self, Gutter, inside};
+use crate::app::inspector::receipt::standing::Standing;
 use crate::app::inspector::receipt::wrapping::{Shape, Wrapping};
 use crate::app::inspector::receipt::{Pane, Receipt};
 use crate::app::present::grouped;
@@ -25,8 +25,8 @@ impl Receipt {
         let (length, end) = (wrapping.bytes.len(), rows.last().map_or(0, |row| row.end));
 
         let document = &outline.document;
-        let doubt = (document.cover == Cover::Signature && !self.report.is_authentic())
-            .then(|| theme.span(outline.standing.0, outline.standing.1));
+        let is_doubted = matches!(outline.standing, Standing::Unauthenticated | Standing::AsSignedByStranger);
+        let doubt = is_doubted.then(|| outline.standing.title(theme));
         let note = [format!("{} B", grouped(length)), if self.shape.is_hex { "hex" } else { "text" }.to_owned()];
         let pane = pane::Pane {
             title: theme.separated([theme.span(document.bytes_name, Tone::Strong)].into_iter().chain(doubt)),

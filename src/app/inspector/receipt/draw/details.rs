@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 
 use super::document::literal;
 use crate::app::inspector::pane::{self, inside};
-use crate::app::inspector::receipt::tree::{AS_SIGNED, Node};
+use crate::app::inspector::receipt::tree::Node;
 use crate::app::inspector::receipt::{Pane, Receipt};
 use crate::app::inspector::viewport::Count;
 use crate::app::present::diff::Extent;
@@ -14,7 +14,7 @@ use crate::app::present::paragraph::Paragraph;
 use crate::app::present::theme::{Mark, Theme, Tone};
 use crate::app::present::{counted, grouped, story};
 use crate::json::Json;
-use crate::{Check, Cover, Input, Outcome, Status};
+use crate::{Check, Input, Outcome, Status};
 
 /// How much of a value is written out here. The bytes pane has all of it.
 const MAX_VALUE_CHARS: usize = 2000;
@@ -212,18 +212,9 @@ impl Receipt {
                 [theme.span(text, Tone::Plain)].into_iter().chain(is_cut.then(|| theme.marked(Mark::Cut, Tone::Dim)));
             story.push(Paragraph { label: "value", spans: spans.collect() });
         }
-        let cover = match (outline.document.cover, self.report.is_authentic()) {
-            _ if outline.document.name == AS_SIGNED => "These bytes were signed. The file says something else.",
-            _ if line.is_some_and(|line| outline.is_left_unsigned(line)) => {
-                "No. It is outside the signed bytes, so anyone could have changed it."
-            }
-            (Cover::Nothing, _) if self.document == 0 && self.report.signed_bytes().is_some() => {
-                "Not in this form. This is the file as it is stored; d shows what is signed."
-            }
-            (Cover::Nothing, _) => "No. Nothing vouches for this document as it stands.",
-            (_, false) => "Not shown to be: no signature holds under a trusted key.",
-            (Cover::Signature, true) => "Yes. It is in the bytes that the signature holds over.",
-            (Cover::Digests, true) => "Through digests, which lead here from the signed receipt.",
+        let cover = match line.is_some_and(|line| outline.is_left_unsigned(line)) {
+            true => "No. It is outside the signed bytes, so anyone could have changed it.",
+            false => outline.standing.answer(),
         };
         story.push(Paragraph::new("signed?", theme.span(cover, Tone::Plain)));
         let readers = self.lit.readers.iter().map(|&row| &self.tree.rows[row]);

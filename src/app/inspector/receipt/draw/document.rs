@@ -26,10 +26,7 @@ impl Receipt {
         let position = at
             .filter(|_| view.viewport.scrolls(outline))
             .map(|at| format!("{}/{}", grouped(at + 1), grouped(outline.len())));
-        let title = theme.separated([
-            theme.span(outline.document.name, Tone::Strong),
-            theme.span(outline.standing.0, outline.standing.1),
-        ]);
+        let title = theme.separated([theme.span(outline.document.name, Tone::Strong), outline.standing.title(theme)]);
         let pane = pane::Pane {
             title,
             note: self.document_tabs(theme, room),

@@ -79,7 +79,10 @@ fn problem_check(judged: &Judged, check: &Check) -> ProblemCheck {
         rows.extend(steps.take(MAX_STEPS).map(|step| data("Step", &story::step_line(step))));
     }
     if let Some(diagnosis) = judged.diagnosis.filter(|_| story::is_diagnosed(judged.report, check)) {
-        rows.extend(diagnosis.proof.is_none().then(|| prose("Cause", &story::unexplained(diagnosis))));
+        if diagnosis.proof.is_none() {
+            let [cause, tried] = story::unexplained(diagnosis);
+            rows.extend([prose("Cause", &cause), prose("Tried", &tried)]);
+        }
         if let Some(proof) = &diagnosis.proof {
             rows.extend(proof.findings.iter().map(|finding| prose("Cause", &finding.message)));
             rows.extend(story::untrusted(proof).map(|warning| prose("But", &warning)));
