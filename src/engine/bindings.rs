@@ -5,7 +5,7 @@ use super::digest::Digest;
 use super::entry::entries;
 use super::formats::continuity::{ASSERTION, bindings};
 use super::json::Json;
-use super::report::Detail;
+use super::report::{Check, Detail, Outcome};
 use super::source::{ReadError, read_json};
 use super::trust::{PublicKey, Trust, raw_key};
 
@@ -34,7 +34,7 @@ fn presented(fingerprint: &Option<Digest>) -> String {
 
 impl Trust {
     /// Verifies an assertion under the trusted publisher, then trusts each key for the identity that it binds.
-    /// `given` says where it came from, for reports.
+    /// `given` says where it came from, for reports. Set any key list first, since it can revoke the publisher's key.
     pub fn set_bindings(&mut self, assertion: &[u8], given: &str) -> Result<(), BindingsError> {
         let document = read_json(assertion)?;
         let record = document
@@ -46,17 +46,25 @@ impl Trust {
         if !self.has_publisher() {
             return Err(BindingsError::NoPublisher(presented));
         }
-        let context = Context { trust: self.clone(), ..Context::default() };
-        let report = entries(assertion).next().map(|entry| entry.verify(&context, Detail::Problems));
-        let report =
-            report.filter(|report| report.format().id == ASSERTION.format.id).ok_or(BindingsError::NotAnAssertion)?;
-        let Some(claim) = report.claim() else {
-            let problems = report.problems();
-            let cause = problems
-                .first()
-                .map(|check| format!("{}: {}", check.rule.id, check.message().unwrap_or(check.rule.text)));
-            return Err(BindingsError::Unverified(cause.unwrap_or_default(), presented));
+        let verify = |trust: Trust| {
+            let report = entries(assertion).next()?.verify(&Context { trust, ..Context::default() }, Detail::Problems);
+            (report.format().id == ASSERTION.format.id).then_some(report)
         };
+        let refusal = |check: Option<&Check>| {
+            let cause = check.map(|check| format!("{}: {}", check.rule.id, check.message().unwrap_or(check.rule.text)));
+            BindingsError::Unverified(cause.unwrap_or_default(), presented)
+        };
+        let report = verify(self.without_key_list()).ok_or(BindingsError::NotAnAssertion)?;
+        let claim = report.claim().ok_or_else(|| refusal(report.problems().first().copied()))?;
+        // The list has no `use` for a publisher's key, so only its word that the key is revoked counts here.
+        let listed = verify(self.clone());
+        if let Some(revoked) = listed
+            .iter()
+            .flat_map(|report| report.check("signature.key_status"))
+            .find(|check| check.outcome == Outcome::Fail)
+        {
+            return Err(refusal(Some(revoked)));
+        }
         let contents =
             claim.value().as_object().and_then(|claim| bindings(claim).ok()).ok_or(BindingsError::NotAnAssertion)?;
         self.bind(contents.version, record.text("published_at").unwrap_or_default(), given, contents.keys);

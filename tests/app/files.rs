@@ -94,12 +94,35 @@ fn nothing_in_a_folder_is_dropped_in_silence() {
 }
 
 #[test]
+fn material_in_a_folder_counts_on_lines_with_a_receipt_too() {
+    let (folder, action) = (Folder::new(), Action::new(&report_order("a")));
+    let [committed, submitted] = action.ledger(&report_output(1));
+    folder.put("a.json", Key::named("evaluator").record(&evaluation(&action.action_ref, "PASS")).to_string());
+    folder.put("b.jsonl", ledger([committed, with(&submitted, "/other", json!({"receipt": passing(2)}))]));
+    assert_eq!(verify(&folder.to_string()).each("/status"), ["REJECTED", VERIFIED]);
+}
+
+#[test]
+fn a_folder_is_read_once_however_many_links_lead_to_it() {
+    let folder = Folder::new();
+    folder.put("real/a.json", passing(1).to_string());
+    shell(&format!("cd {folder}; ln -s real second; ln -s .. real/up"));
+    let ran = verify(&folder.to_string());
+    assert_eq!((ran.each("/status").len(), ran.err.lines().count(), ran.exit), (1, 2, 0));
+}
+
+#[test]
 fn no_key_is_taken_from_a_folder_and_one_inside_it_is_pointed_out() {
     let folder = Folder::new();
     folder.put("receipt.json", passing(1).to_string());
     folder.put("second.json", passing(2).to_string());
     let key = folder.put("key.json", Key::named("evaluator").list_entry("key").to_string());
     assert_eq!(shell(&format!("counterfoil verify {folder}")).exit, 3);
+    let publisher = folder.put("publisher.pub", sample("keys/publisher.pub"));
+    let bound = shell(&format!(
+        "counterfoil verify {folder} --bindings fixtures/keys/bindings.json --publisher-key {publisher} -v"
+    ));
+    assert_has(bound.out, "in bindings.json, under a key (inside the folder under examination)");
     assert_has(
         shell(&format!("counterfoil verify {folder} --key {key}")).out,
         "key.json (inside the folder under examination)",

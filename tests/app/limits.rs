@@ -37,6 +37,13 @@ fn a_line_of_a_gigabyte_ends_its_ledger_and_the_next_file_is_read() {
 }
 
 #[test]
+fn a_first_line_of_exactly_the_limit_is_read() {
+    let (folder, first) = (Folder::new(), passing(1).to_string());
+    let path = folder.put("a.json", format!("{}{first}\r\n{}", " ".repeat((64 << 20) - first.len()), passing(2)));
+    assert_eq!(shell(&format!("counterfoil verify {path} {EVALUATOR_KEY} --format json")).each("/line"), ["1", "2"]);
+}
+
+#[test]
 fn depth_is_refused_from_128_levels_on() {
     let folder = Folder::new();
     for (levels, exit) in [(127, 0), (128, 1), (1_000_000, 1)] {

@@ -229,6 +229,24 @@ fn a_large_receipt_cuts_the_search_short() {
 }
 
 #[test]
+fn what_indenting_would_add_counts_towards_the_budget() {
+    let nested = |depth| {
+        let deep = (0..depth).fold(json!(vec![0; 1000]), |inner, _| json!([inner]));
+        diagnose(with(&evaluated(&passing()), "/more", deep), &trusting(), Effort::Quick).cut_short
+    };
+    assert_eq!([nested(1), nested(120)], [false, true]);
+}
+
+#[test]
+fn a_letter_beyond_ascii_is_restored_from_its_neighbour() {
+    let receipt = evaluated(&with(&passing(), "/policy_ref", "café 名"));
+    for edited in ["cafè 名", "café 后"] {
+        let proof = diagnose(with(&receipt, "/policy_ref", edited), &trusting(), Effort::Full).proof.unwrap();
+        assert_eq!(proof.findings[0].signed_value.as_deref(), Some("\"café 名\""));
+    }
+}
+
+#[test]
 fn a_signature_that_holds_or_was_not_checked_has_no_diagnosis() {
     for context in [trusting(), bare(&[])] {
         let report = report(evaluated(&passing()), &context);

@@ -56,6 +56,8 @@ fn what_lies_inside_a_fixture() {
         found(with(&good, "/continuity_evaluation_receipt", done)),
         ["fixture blocked envelope.format", "/continuity_evaluation_receipt outcome fail replay.action_ref"]
     );
+    let later = with(&copy, "/schema_id", "ds.continuity_evaluation.v0.2");
+    assert_eq!(found(with(&good, "/continuity_evaluation_receipt", later)), ["fixture blocked envelope.format"]);
     let eza = with(
         &with(&Key::named("evidence").eza(&eza_read()), "/schema_id", copy["schema_id"].clone()),
         "/evaluation_state",
@@ -199,4 +201,41 @@ fn verify_gives_a_report_with_evidence_for_each_entry() {
         ["VERIFIED_EVIDENCE_ONLY", "UNVERIFIED"]
     );
     assert!(reports[0].check("payload.state").unwrap().evidence().is_some());
+}
+
+#[test]
+fn what_a_receipt_holds_does_not_change_what_is_around_it() {
+    let sar = |extra: Value| with(&Key::named("witness").sar(&sar_core("task")), "/extra", extra);
+    let spec = json!({"action_ref": action_ref(1), "submitted_output": {}, "acceptance_spec": {}});
+    let hidden =
+        json!({"spec": spec, "receipt": evaluated(&passing()), "sar": sar(json!({"committed_action_material": 1}))});
+    assert!(found(hidden)[0].starts_with("fixture fail fixture.invocation"));
+    assert_eq!(found(json!({"sar": sar(spec)})).len(), 1);
+}
+
+#[test]
+fn pointers_that_would_cost_the_square_of_the_size_are_refused() {
+    let under = |length: usize| found(json!({"n".repeat(length): vec![json!({"sig": 1}); 1000]}));
+    assert_eq!(under(34_000), ["unknown format fail envelope.size"]);
+    assert_eq!(under(33_000).len(), 1000);
+    let wide = |length: usize| found(json!({"a": evaluated(&passing()), "n".repeat(length): vec![json!({}); 70_000]}));
+    assert_eq!([wide(1020), wide(1030)], [["/a evaluation"], ["unknown format fail envelope.size"]]);
+}
+
+#[test]
+fn outputs_that_only_a_digest_tells_apart_differ_when_one_is_taken() {
+    let replayed = |kind: &str, outputs: [Value; 2]| {
+        let check =
+            json!({"kind": kind, "inputs": {"output_path": "$"}, "expected": format!("sha256:{}", sha256("1.0"))});
+        let action = Action::new(&body("a", json!([check])));
+        let offers = outputs.map(|output| json!({"action_ref": action.action_ref, "submitted_output": output}));
+        problems(&report(
+            evaluated(&evaluation(&action.action_ref, "PASS")),
+            &supplying(&[action.material, json!(offers)]),
+        ))
+    };
+    assert_eq!(replayed("hash_equals", [json!(1.0), json!(1)]), "blocked replay.state");
+    assert_eq!(replayed("hash_equals", [json!(1), json!(1.0)]), "blocked replay.state");
+    assert_eq!(replayed("hash_equals", [json!(1.0), json!(1.0)]), "");
+    assert_eq!(replayed("field_present", [json!(1), json!(1.0)]), "");
 }

@@ -17,9 +17,10 @@ pub fn bare(names: &[&str]) -> Context {
 /// A context under which every genuine sample verifies.
 pub fn trusting() -> Context {
     let mut context = bare(&["evidence"]);
-    for (identity, name) in [(EVALUATOR, "evaluator"), (EXECUTOR, "executor"), (PUBLISHER, "publisher")] {
+    for (identity, name) in [(EVALUATOR, "evaluator"), (EXECUTOR, "executor")] {
         context.trust.add_key_for(identity, given(&Key::named(name)), name).unwrap();
     }
+    context.trust.add_publisher(given(&Key::named("publisher")), "publisher");
     context.release = Some(Digest::of(MANIFEST.as_bytes()));
     context
 }

@@ -1,7 +1,7 @@
 //! Key forms, key lists and bindings.
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
-use counterfoil::{GivenKey, KeyError, KeyList, Status, Trust};
+use counterfoil::{Context, GivenKey, KeyError, KeyList, Status, Trust};
 use serde_json::{Value, json};
 
 use crate::mint::*;
@@ -86,6 +86,29 @@ fn a_publishers_key_is_trusted_for_assertions_alone() {
 }
 
 #[test]
+fn the_publishers_keys_come_from_the_first_source_alone() {
+    let [first, second, third] = ["first", "second", "third"].map(Key::named);
+    let verified = |context: &Context| {
+        [&first, &second, &third].map(|key| report(key.record(&key.bindings(1, &[])), context).is_authentic())
+    };
+    let mut context = bare(&[]);
+    context.trust.add_key(parse(publication(&third)).unwrap(), "x").unwrap();
+    assert_eq!(verified(&context), [false, false, true]);
+    assert!(context.trust.set_bindings(third.record(&third.bindings(1, &[])).to_string().as_bytes(), "b").is_err());
+    context.trust.add_publisher(given(&second), "x");
+    assert_eq!(verified(&context), [false, true, false]);
+    context.trust.add_key_for(PUBLISHER, given(&first), "x").unwrap();
+    assert_eq!(verified(&context), [true, false, false]);
+    assert_eq!(context.trust.keys().filter(|(whom, _)| *whom == PUBLISHER).count(), 3);
+}
+
+#[test]
+fn der_may_have_white_space_around_it_and_end_in_some() {
+    let key = (0..).map(|n| Key::named(&n.to_string())).find(|key| key.raw()[31].is_ascii_whitespace()).unwrap();
+    assert_eq!(GivenKey::parse(&[b" ", &key.der()[..], b"\r\n"].concat()), Ok(given(&key)));
+}
+
+#[test]
 fn an_unusable_key_list_is_refused() {
     let (key, other) = (Key::named("witness"), Key::named("stranger"));
     let entry = key.list_entry("a");
@@ -93,7 +116,10 @@ fn an_unusable_key_list_is_refused() {
         KeyList::parse(json!({"keys": keys}).to_string().as_bytes(), "list").err().map(|error| error.to_string())
     };
     let hex_only = json!({"kid": "b", "public_key_hex": other.hex(), "status": null});
-    assert_eq!(error(json!([with(&entry, "/public_key_hex", key.hex()), hex_only, {"kid": "a", "kty": "RSA"}])), None);
+    assert_eq!(
+        error(json!([with(&entry, "/public_key_hex", key.hex()), hex_only, {"kid": "a", "kty": "RSA", "d": "x"}])),
+        None
+    );
     for (keys, cause) in [
         (json!({}), "it is not an object with"),
         (json!([entry, entry]), "the kid \"a\" stands twice"),
@@ -102,6 +128,8 @@ fn an_unusable_key_list_is_refused() {
             "entry 2 has no usable key: it gives two different keys",
         ),
         (json!([without(&entry, "/x")]), "entry 1 has no usable key"),
+        (json!([with(&entry, "/crv", "ed25519")]), "entry 1 has no usable key"),
+        (json!([with(&entry, "/kty", Value::Null)]), "entry 1 has no usable key"),
         (json!([without(&entry, "/kid")]), "entry 1 has no usable \"kid\""),
         (json!([with(&entry, "/status", false)]), "entry 1 has no usable \"status\""),
         (json!([with(&entry, "/not_before", "2026-01-01")]), "entry 1 has no usable \"not_before\""),
@@ -125,6 +153,14 @@ fn bindings_are_adopted_only_once_they_verify() {
     assert!(unpublished.starts_with("it needs --publisher-key") && unpublished.contains(&publisher.fingerprint()));
     assert!(refusal(trusting().trust, &with(&good, "/version", 3)).starts_with("it does not verify (signature.valid"));
     assert!(refusal(trusting().trust, &stranger.record(&core)).contains(&stranger.fingerprint()));
+    let entry = with(&publisher.list_entry("p"), "/use", "publication");
+    assert!(
+        listing(trusting(), std::slice::from_ref(&entry)).trust.set_bindings(good.to_string().as_bytes(), "b").is_ok()
+    );
+    assert!(
+        refusal(listing(trusting(), &[with(&entry, "/status", "compromised")]).trust, &good)
+            .contains("signature.key_status")
+    );
     for other in [evaluated(&passing()), with(&core, "/continuity_evaluation_receipt", evaluated(&passing()))] {
         assert_eq!(refusal(trusting().trust, &other), "it is not an Agent Key Binding Assertion");
     }

@@ -114,7 +114,7 @@ impl Chunks {
         let is_whole = |line: &[u8]| {
             decode(line, self.encoding).is_ok_and(|(text, _)| serde_json::from_str::<IgnoredAny>(&text).is_ok())
         };
-        Ok(has_second && first.is_some_and(|first| is_whole(&ahead[first])))
+        Ok(has_second && first.is_some_and(|first| is_whole(self.without_line_end(&ahead[first]))))
     }
 
     /// Appends lines up to one that is not blank, and returns where that starts.
@@ -146,6 +146,12 @@ impl Chunks {
         bytes.len().is_multiple_of(width) && bytes.ends_with(&unit[..width])
     }
 
+    fn without_line_end<'a>(&self, line: &'a [u8]) -> &'a [u8] {
+        let strip =
+            |line: &'a [u8], end| &line[..line.len() - if self.ends_with(line, end) { self.unit(end).1 } else { 0 }];
+        strip(strip(line, b'\n'), b'\r')
+    }
+
     /// Appends a line with its line break, but stops just past the size limit. It returns how much it read.
     fn read_line(&mut self, bytes: &mut Vec<u8>) -> io::Result<usize> {
         let (start, (newline, width)) = (bytes.len(), self.unit(b'\n'));
@@ -174,11 +180,7 @@ impl Chunks {
                 self.mode = Mode::Finished;
                 return Ok(None);
             }
-            for end in [b'\n', b'\r'] {
-                if self.ends_with(&bytes, end) {
-                    bytes.truncate(bytes.len() - self.unit(end).1);
-                }
-            }
+            bytes.truncate(self.without_line_end(&bytes).len());
             if !self.is_blank(&bytes) {
                 return Ok(Some(self.chunk(offset, NonZeroU32::new(self.line), bytes)));
             }

@@ -1,5 +1,6 @@
 //! Turns the user's paths into the files to read, and names the rest.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -85,9 +86,17 @@ fn starts_with_material(input: &Input) -> io::Result<Option<bool>> {
 /// The JSON files in a folder, recursively and sorted. Everything else in it gets a notice.
 pub fn files_in(folder: &Path, notices: &mut Vec<Notice>) -> Vec<Input> {
     let mut files = Vec::new();
-    for met in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+    let (mut walk, mut visited) =
+        (WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter(), HashSet::new());
+    while let Some(met) = walk.next() {
         let (path, kind) = match &met {
-            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) if entry.file_type().is_dir() => {
+                if entry.path().canonicalize().map_or(true, |real| visited.insert(real)) {
+                    continue;
+                }
+                walk.skip_current_dir();
+                (entry.path(), NoticeKind::NotRead("a link has led to this folder already"))
+            }
             Ok(entry) if !is_json(entry.path()) => {
                 (entry.path(), NoticeKind::NotRead("it is not .json, .jsonl or .ndjson"))
             }

@@ -74,13 +74,14 @@ impl Totals {
     }
 }
 
-/// A worker's result. It keeps its report while that might have to be rendered again, alone or with a diagnosis.
+/// A worker's result. It keeps its entry while that might have to be rendered again, alone or with a diagnosis.
 struct Rendered<T> {
     output: T,
     location: Location,
     summary: Summary,
     is_diagnosable: bool,
-    kept: Option<Box<(Entry, Report)>>,
+    /// A report can be large, so only the run's first is kept.
+    kept: Option<Box<(Entry, Option<Report>)>>,
 }
 
 enum Stop {
@@ -98,16 +99,18 @@ pub fn run<T: Send>(
     mut take: impl FnMut(&mut Console, T) -> Result<()>,
 ) -> Result<Totals> {
     let Session { plan, context, .. } = session;
-    let (has_many, diagnoses_left) = (AtomicBool::new(false), AtomicUsize::new(settings.diagnoses));
-    let show = |location, (entry, report): &(Entry, Report), summary, diagnosis: Option<Diagnosis>, is_alone| {
+    let (has_begun, diagnoses_left) = (AtomicBool::new(false), AtomicUsize::new(settings.diagnoses));
+    let show = |location, entry: &Entry, report: &Report, summary, diagnosis: Option<Diagnosis>, is_alone| {
         render(&Judged { plan, location, entry, report, summary, diagnosis: diagnosis.as_ref(), is_alone })
     };
     let judge = |location, entry: Entry| {
         let report = entry.verify(context, settings.detail);
-        let (summary, is_diagnosable, both) = (Summary::of(&report), report.is_diagnosable(), (entry, report));
-        let output = show(location, &both, summary, None, false);
-        let keeps = !has_many.load(Relaxed) || (is_diagnosable && diagnoses_left.load(Relaxed) > 0);
-        Rendered { output, location, summary, is_diagnosable, kept: keeps.then(|| Box::new(both)) }
+        let (summary, is_diagnosable) = (Summary::of(&report), report.is_diagnosable());
+        let output = show(location, &entry, &report, summary, None, false);
+        let is_first = !has_begun.load(Relaxed) && !has_begun.swap(true, Relaxed);
+        let keeps = is_first || (is_diagnosable && diagnoses_left.load(Relaxed) > 0);
+        let kept = keeps.then(|| Box::new((entry, is_first.then_some(report))));
+        Rendered { output, location, summary, is_diagnosable, kept }
     };
     let mut finish = |totals: &mut Totals, console: &mut Console, rendered: Rendered<T>, is_alone: bool| {
         let diagnoses = rendered.is_diagnosable && totals.diagnosed < settings.diagnoses;
@@ -119,8 +122,10 @@ pub fn run<T: Send>(
         totals.tally.add(rendered.summary, rendered.location);
         let again = rendered.kept.filter(|_| diagnoses || is_alone).map(|kept| {
             let effort = diagnoses.then_some(if is_alone { Effort::Full } else { Effort::Quick });
-            let diagnosis = effort.and_then(|effort| kept.1.diagnose(&context.trust, effort));
-            show(rendered.location, &kept, rendered.summary, diagnosis, is_alone)
+            let (entry, report) = *kept;
+            let report = report.unwrap_or_else(|| entry.verify(context, settings.detail));
+            let diagnosis = effort.and_then(|effort| report.diagnose(&context.trust, effort));
+            show(rendered.location, &entry, &report, rendered.summary, diagnosis, is_alone)
         });
         take(console, again.unwrap_or(rendered.output))
     };
@@ -128,14 +133,13 @@ pub fn run<T: Send>(
     // The first entry waits until it is known whether another follows.
     let (mut totals, mut first) = (Totals::default(), None);
     let mut handle = |totals: &mut Totals, console: &mut Console, event| match event {
-        Event::Entry(rendered) if first.is_none() && !has_many.load(Relaxed) => {
+        Event::Entry(rendered) if first.is_none() && totals.tally.is_empty() => {
             first = Some(rendered);
             Ok(())
         }
         Event::Entry(_) if session.needs_one_entry => bail!(NEEDS_ONE_ENTRY),
         Event::Entry(rendered) => {
             if let Some(first) = first.take() {
-                has_many.store(true, Relaxed);
                 finish(totals, console, first, false)?;
             }
             finish(totals, console, rendered, false)

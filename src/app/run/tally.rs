@@ -131,6 +131,10 @@ impl Tally {
         self.summaries().zip(&self.counts).filter(|(summary, _)| test(summary)).map(|(_, (count, _))| count).sum()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.counts.is_empty()
+    }
+
     pub fn total(&self) -> usize {
         self.count(|_| true)
     }

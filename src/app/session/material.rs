@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::{Aid, Session};
 use crate::app::input::{Chunk, Input, NoticeKind, files_in};
+use crate::json::Json;
 use crate::{Digest, Material, Pieces};
 
 const BLOCK_BYTES: usize = 1 << 20;
@@ -30,8 +31,11 @@ impl Session {
         for input in self.plan.inputs.iter().filter(|input| input.is_material) {
             // The scan meets any read error again, and reports it.
             let chunks = input.chunks(false).into_iter().flatten().map_while(Result::ok);
-            let find = |chunk: &Chunk| {
-                Ok(chunk.entries().filter_map(|entry| Some(Pieces::of(entry.as_material()?, &input.name))).collect())
+            let of = |value: &Json| Pieces::of(value, &input.name);
+            let find = |chunk: &Chunk| match chunk.json() {
+                Ok(value) => Ok(vec![of(&value)]),
+                // The scan rejects what is at fault; the other elements of an array still count.
+                Err(_) => Ok(chunk.entries().filter_map(|entry| entry.as_material().map(of)).collect()),
             };
             add_all(&mut self.context.material, chunks.map(Ok), find)?;
         }

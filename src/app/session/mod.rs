@@ -13,6 +13,9 @@ pub use options::Options;
 use super::input::{Input, Plan};
 use crate::{Context, Digest, KeyList, Profile};
 
+/// Whoever sent the folder could have put such a file there.
+const EXAMINED: &str = " (inside the folder under examination)";
+
 #[derive(Clone, Debug, Default)]
 pub struct Session {
     pub plan: Plan,
@@ -43,13 +46,17 @@ impl Session {
         if let Some(key) = &options.publisher_key {
             session.add_publisher_key(key, "the command line").context("--publisher-key")?;
         }
-        if let Some(path) = &options.bindings {
-            session
-                .load("--bindings", path, |context, bytes, given| Ok(context.trust.set_bindings(bytes, given)?))?;
-        }
         if let Some(path) = &options.key_list {
             let list = session.load("--key-list", path, |_, bytes, given| Ok(KeyList::parse(bytes, given)?))?;
             session.context.trust.set_key_list(list);
+        }
+        if let Some(path) = &options.bindings {
+            let is_examined = |aid: &Aid| aid.role == "--publisher-key" && session.plan.examines(&aid.path);
+            let doubt =
+                if session.aids.iter().any(is_examined) { format!(", under a key{EXAMINED}") } else { String::new() };
+            session.load("--bindings", path, |context, bytes, given| {
+                Ok(context.trust.set_bindings(bytes, &[given, &doubt].concat())?)
+            })?;
         }
         if let Some(path) = &options.profile {
             session.context.profile =
@@ -96,8 +103,7 @@ impl Session {
         let bytes = Input::at(path).read_document()?;
         self.aids.push(Aid { role, path: path.to_owned(), digest: Some(Digest::of(&bytes)) });
         let name = path.file_name().unwrap_or(path.as_os_str()).display();
-        // Whoever sent the folder could have put the file there.
-        let warning = if self.plan.examines(path) { " (inside the folder under examination)" } else { "" };
+        let warning = if self.plan.examines(path) { EXAMINED } else { "" };
         Ok((bytes, format!("{name}{warning}")))
     }
 }

@@ -39,7 +39,11 @@ pub fn search<T: Send>(
     let mut guesses = Vec::new();
     for (pointer, value) in &values {
         for (offset, now) in text[value.clone()].char_indices().filter(|(_, now)| now.is_alphanumeric()) {
-            let others = ('0'..='z').filter(|&was| was.is_ascii_alphanumeric() && was != now);
+            // There are too many letters to try, so beyond ASCII it takes the neighbours of the one that is there.
+            let block = (u32::from(now) & !0x7f..=u32::from(now) | 0x7f)
+                .filter_map(char::from_u32)
+                .filter(|was| !was.is_ascii());
+            let others = ('0'..='z').chain(block).filter(|&was| was.is_alphanumeric() && was != now);
             guesses.extend(others.map(|was| Guess { pointer, value, at: value.start + offset, now, was }));
         }
     }
@@ -69,7 +73,7 @@ impl Guess<'_> {
                 .unwrap_or(inside.len()),
             None => before.len(),
         };
-        let value = &signed[self.value.start..self.value.end + 1 - self.now.len_utf8()];
+        let value = &signed[self.value.start..self.value.end + self.was.len_utf8() - self.now.len_utf8()];
         let rest = format!("has {} at character {}, where {} was signed", self.now, position + 1, self.was);
         Finding::about(ID, self.pointer, &rest, Some(value))
     }

@@ -38,7 +38,8 @@ pub fn run(suspect: &Suspect, signed: &Signed, trust: &Trust, effort: Effort) ->
     let Some(mut search) = Search::new(suspect, signed) else {
         return diagnosis;
     };
-    let affordable = BUDGET_BYTES / signed.statement.len().max(CANDIDATE_BYTES) / search.keys.len().max(1);
+    let longest = signed.statement.len() + suspect.core.as_ref().map_or(0, |core| styles::indentation(core, 0));
+    let affordable = BUDGET_BYTES / longest.max(CANDIDATE_BYTES) / search.keys.len().max(1);
     diagnosis.cut_short = affordable < search.styles.len();
     search.styles.truncate(affordable.max(1));
     diagnosis.tried.extend(styles::IDS.into_iter().filter(|_| suspect.core.is_some()));

@@ -27,6 +27,11 @@ pub fn styles(core: &Json, order: &'static [&'static str]) -> Vec<Style> {
     styles
 }
 
+/// About how many bytes the widest style adds to a value at this depth.
+pub fn indentation(value: &Json, depth: usize) -> usize {
+    4 * depth + value.children().map(|(_, child)| indentation(child, depth + 1)).sum::<usize>()
+}
+
 /// How `style` departs from RFC 8785.
 pub fn findings(style: Style) -> Vec<Finding> {
     let [unsorted, spaced, indented, ascii, html, numbers] = IDS;

@@ -8,8 +8,12 @@ use crate::engine::fixture::{Fixture, is_expected_core};
 use crate::engine::formats::{self, Handler, eza};
 use crate::engine::json::{Json, Object, Path};
 use crate::engine::replay::{FIXTURE_RECEIPT, Material, is_caller_spec};
-use crate::engine::source::Source;
+use crate::engine::source::{MAX_DOCUMENT_BYTES, Source};
 use crate::engine::subject::{Enclosing, Subject};
+
+/// Entries and evidence keep their pointers, so very long names over very many members would cost the square of a
+/// document's size. No real document comes near this.
+const MAX_AVERAGE_POINTER_BYTES: usize = 1024;
 
 #[derive(Clone, Copy)]
 enum Shape {
@@ -46,14 +50,23 @@ fn shape_in_fixture(object: &Object) -> Shape {
     }
 }
 
+/// Whether an object in `value` passes `test`, outside of any receipt in it.
+fn holds(value: &Json, test: fn(&Object) -> bool) -> bool {
+    let is_receipt = |child: &Json| {
+        child
+            .as_object()
+            .is_some_and(|object| matches!(shape_in_fixture(object), Shape::Receipt(_) | Shape::Unsupported))
+    };
+    value.as_object().is_some_and(test) || value.children().any(|(_, child)| !is_receipt(child) && holds(child, test))
+}
+
 /// A whole entry is a fixture also when it holds a caller-submitted spec and no other fixture.
 fn shape_of_item(item: &Json, object: &Object) -> Shape {
-    let holds = |test: fn(&Object) -> bool| item.any(&|value| value.as_object().is_some_and(test));
     match shape(object) {
         Shape::Receipt(handler) if is_eza(handler) => Shape::Receipt(handler),
         _ if !has_signature(object)
-            && holds(is_caller_spec)
-            && !holds(|inner| matches!(shape(inner), Shape::Fixture)) =>
+            && holds(item, is_caller_spec)
+            && !holds(item, |inner| matches!(shape(inner), Shape::Fixture)) =>
         {
             Shape::Fixture
         }
@@ -99,6 +112,29 @@ fn mark_ambiguous(item: &Json, found: &mut [Found]) {
     }
 }
 
+/// A fixture's report covers its receipt and any identical copy, unless another format's checks must judge that.
+fn covers(fixture: &Fixture, object: &Object) -> bool {
+    fixture.receipt.as_ref() == Some(object)
+        && (fixture.evaluation().is_some() || matches!(shape(object), Shape::Unsupported))
+}
+
+/// How many members and objects `value` holds, and the bytes in their pointers. Its own pointer has `own`.
+fn pointers(value: &Json, own: usize) -> (usize, usize) {
+    value.children().fold((0, 0), |(count, bytes), (name, child)| {
+        let (pointer, counts) = (own + 1 + name.map_or(1, str::len), name.is_some() || child.as_object().is_some());
+        let (inner_count, inner_bytes) = pointers(child, pointer);
+        (
+            count + inner_count + usize::from(counts),
+            bytes.saturating_add(inner_bytes).saturating_add(pointer * usize::from(counts)),
+        )
+    })
+}
+
+fn sprawls(item: &Json) -> bool {
+    let (count, bytes) = pointers(item, 0);
+    bytes > MAX_DOCUMENT_BYTES && bytes / count > MAX_AVERAGE_POINTER_BYTES
+}
+
 struct Search {
     /// What the next entry's subject starts from. Its material is that of the containers that the search is in.
     base: Subject,
@@ -109,15 +145,16 @@ struct Search {
 impl Search {
     fn run(mut self, item: &Json, shaped: Option<(&Object, Shape)>) -> Vec<Found> {
         let root = Path::Root("");
+        let is_entry = |inner: &Object| !matches!(shape(inner), Shape::Wrapper);
         match shaped {
-            Some((object, shape @ (Shape::Fixture | Shape::Unsupported))) => self.object(object, shape, &root, None),
+            Some((_, Shape::Unsupported)) => self.push(Kind::Unsupported, &root),
+            // Most values with no receipt are material, which must not pay for being indexed here too.
+            None | Some((_, Shape::Wrapper)) if !item.any(&|value| value.as_object().is_some_and(is_entry)) => {}
+            _ if sprawls(item) => self.push(Kind::Sprawling, &root),
+            Some((object, Shape::Fixture)) => self.object(object, Shape::Fixture, &root, None),
             _ => {
-                // Most values with no receipt are material, which must not pay for being indexed here too.
-                let is_entry = |inner: &Object| !matches!(shape(inner), Shape::Wrapper);
-                if item.any(&|value| value.as_object().is_some_and(is_entry)) {
-                    self.enter(Arc::new(Material::within(item, &is_entry)));
-                    self.value(item, &root, None);
-                }
+                self.enter(Arc::new(Material::within(item, &is_entry)));
+                self.value(item, &root, None);
             }
         }
         if self.found.is_empty() {
@@ -139,8 +176,7 @@ impl Search {
     fn value(&mut self, value: &Json, path: &Path, fixture: Option<&Fixture>) {
         match (value, fixture) {
             (Json::Object(object), None) => self.object(object, shape(object), path, None),
-            // The fixture's own report covers its receipt, and any identical copy.
-            (Json::Object(object), Some(fixture)) if fixture.evaluation() == Some(object) => {}
+            (Json::Object(object), Some(fixture)) if covers(fixture, object) => {}
             (Json::Object(object), Some(_)) => self.object(object, shape_in_fixture(object), path, fixture),
             _ => value
                 .children()

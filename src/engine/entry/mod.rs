@@ -44,6 +44,8 @@ enum Kind {
     /// It is signed in some way that counterfoil does not know.
     Unsupported,
     NoReceipt,
+    /// It is not searched, since the pointers into it would take too much memory.
+    Sprawling,
 }
 
 /// The entries of one JSON document: each element of a top-level array, and each receipt in a wrapper.
@@ -87,7 +89,7 @@ impl Entry {
         let format = match kind {
             Kind::Receipt(handler, _) => &handler.format,
             Kind::Fixture(_) => &fixture::FORMAT,
-            Kind::Unsupported | Kind::NoReceipt => &envelope::UNKNOWN,
+            Kind::Unsupported | Kind::NoReceipt | Kind::Sprawling => &envelope::UNKNOWN,
         };
         let mut sheet = Sheet::new(format, detail);
         let replay = match kind {
@@ -102,6 +104,10 @@ impl Entry {
                 "It has a signature, but its format or version is not one that counterfoil knows.",
             ),
             Kind::NoReceipt => unknown(&mut sheet, subject, "It is JSON, but there is no receipt in it."),
+            Kind::Sprawling => {
+                envelope::sprawling(&mut sheet, subject);
+                None
+            }
         };
         sheet.finish(subject.absolute_pointer(), replay)
     }

@@ -101,6 +101,17 @@ pub fn open(sheet: &mut Sheet, subject: &Subject, limits: Limits) -> bool {
     is_unambiguous
 }
 
+pub fn sprawling(sheet: &mut Sheet, subject: &Subject) {
+    sheet.show(|| subject.file_document());
+    let message = "The pointers to its members add up to more than 64 MiB, at over 1024 bytes each.";
+    sheet.record(
+        &SIZE,
+        Outcome::Fail,
+        Evidence::says(message).advise("Send the receipts without what is around them."),
+    );
+    sheet.block_rest(&SIZE);
+}
+
 fn size_evidence(found: String, limit: usize) -> Evidence {
     let limit = if limit == MAX_DOCUMENT_BYTES { "64 MiB".to_owned() } else { format!("{limit} bytes") };
     Evidence::says(format!("It is larger than the limit of {limit}.")).wants(format!("at most {limit}"), found)

@@ -4,32 +4,35 @@ use super::Text;
 
 /// A finite JSON number, kept as it was written.
 #[derive(Clone, Debug)]
-pub struct Number(pub(super) Text);
+pub struct Number {
+    pub(super) spelling: Text,
+    pub(super) nearest: f64,
+}
 
 impl Number {
     /// The number as it was written.
     pub fn spelling(&self) -> &str {
-        &self.0
+        &self.spelling
     }
 
     /// The nearest double, which is the only value RFC 8785 knows.
     pub fn as_f64(&self) -> f64 {
-        self.0.parse().unwrap_or(f64::NAN)
+        self.nearest
     }
 
     fn is_integer(&self) -> bool {
-        !self.0.contains(['.', 'e', 'E'])
+        !self.spelling.contains(['.', 'e', 'E'])
     }
 
     /// Whether this is an integer that RFC 8785 is sure to write as it stands.
     pub(crate) fn is_plain_integer(&self) -> bool {
-        self.is_integer() && self.0.len() <= 15 && self.0 != "-0"
+        self.is_integer() && self.spelling.len() <= 15 && self.spelling != "-0"
     }
 
     /// Whether this is an integer whose RFC 8785 text has another value, as 2^53 + 1 does.
     pub(crate) fn is_altered_by_canonical_form(&self) -> bool {
         // `Display` prints the same shortest digits as RFC 8785, with no exponent.
-        self.is_integer() && !self.is_plain_integer() && self.as_f64().to_string() != self.0
+        self.is_integer() && !self.is_plain_integer() && self.as_f64().to_string() != self.spelling
     }
 
     /// Orders two numbers, taking integers at their exact value and the rest as doubles.
@@ -46,9 +49,10 @@ impl Number {
 
     fn whole_digits(&self) -> String {
         if self.is_integer() {
-            self.0.trim_start_matches('-').to_owned()
+            self.spelling.trim_start_matches('-').to_owned()
         } else {
-            format!("{:.0}", self.as_f64().abs())
+            // These are the digits of its RFC 8785 form, so two numbers with one digest compare alike.
+            self.as_f64().abs().to_string()
         }
     }
 }

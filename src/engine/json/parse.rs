@@ -135,7 +135,7 @@ impl<'de> DeserializeSeed<'de> for Builder<'_> {
         if let Json::Number(number) = &mut value {
             // A number ends only when the byte after it has been read.
             end -= usize::from(!tracker.text.as_bytes()[end - 1].is_ascii_digit());
-            number.0 = tracker.text[start..end].into();
+            number.spelling = tracker.text[start..end].into();
         }
         let mut finished = tracker.finished.borrow_mut();
         let children = finished.drain(first_child..).collect();
@@ -160,16 +160,16 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
-        Ok(Json::Number(Number(value.to_compact_string())))
+        Ok(Json::Number(Number { spelling: value.to_compact_string(), nearest: value as f64 }))
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
-        Ok(Json::Number(Number(value.to_compact_string())))
+        Ok(Json::Number(Number { spelling: value.to_compact_string(), nearest: value as f64 }))
     }
 
-    fn visit_f64<E>(self, _: f64) -> Result<Json, E> {
+    fn visit_f64<E>(self, nearest: f64) -> Result<Json, E> {
         self.scratch.met_double.set(true);
-        Ok(Json::Number(Number(Text::default())))
+        Ok(Json::Number(Number { spelling: Text::default(), nearest }))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Json, E> {

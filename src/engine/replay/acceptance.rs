@@ -84,6 +84,10 @@ pub fn criteria(body: &Json) -> Result<Vec<Criterion<'_>>, NoSpec> {
     parsed.collect()
 }
 
+pub fn hashes_output(body: &Json) -> bool {
+    criteria(body).is_ok_and(|criteria| criteria.iter().any(|criterion| criterion.test == Test::Hash))
+}
+
 impl<'a> Criterion<'a> {
     fn parse(check: &'a Json) -> Result<Self, &'static str> {
         let check = check.as_object().ok_or("a check is not an object")?;

@@ -81,14 +81,13 @@ pub fn links(sheet: &mut Sheet, target: &Target, supply: &Supply) -> Chain {
         LINKS.iter().for_each(|link| sheet.skip(link.rule, link.absent));
         return Chain::Incomplete;
     }
-    let action = target.record.text("action_ref").unwrap_or_default();
     let mut previous = Some((Json::Object(target.record.clone()), target.document));
     let (mut broken, mut is_whole) = (None, true);
     for link in &LINKS {
         let stated = previous.as_ref().map(|(value, document)| (value.get(link.member), *document));
         let wanted = stated.and_then(|(value, _)| Digest::parse(value?.as_str()?));
         let holds = |piece: &Piece| wanted.is_some_and(|wanted| piece.digests.both().contains(&wanted));
-        let offered = || supply.offered(link.kind, action);
+        let offered = || supply.offered(link.kind, target.action);
         let piece = offered().find(|piece| !holds(piece)).or(offered().next()).cloned();
         let piece: Option<Arc<Piece>> = piece.or_else(|| supply.find(link.kind, wanted?));
 

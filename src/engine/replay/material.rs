@@ -4,17 +4,17 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
-use super::pieces::{Found, Kind, Piece, Pieces};
+use super::pieces::{ActionKey, Found, Kind, Piece, Pieces};
 use crate::engine::digest::{Digest, Digests};
-use crate::engine::json::{Json, Object, Text};
+use crate::engine::json::{Json, Object};
 
 /// Commitments, requests, bodies and submitted outputs, such as the issuer's ledgers hold.
 #[derive(Clone, Debug, Default)]
 pub struct Material {
     pieces: Vec<Arc<Piece>>,
     /// The pieces in objects that name an action. A piece is kept once for each action.
-    by_action: HashMap<Text, Vec<Arc<Piece>>>,
-    seen: HashSet<(Option<Text>, Kind, Digests)>,
+    by_action: HashMap<(ActionKey, Kind), Vec<Arc<Piece>>>,
+    seen: HashSet<(Option<ActionKey>, Kind, Digests)>,
     by_digest: HashMap<(Kind, Digest), Arc<Piece>>,
     objects: Vec<(Object, Option<Arc<str>>)>,
     /// Positions in `objects`. They are hashed only when a body is not found by name.
@@ -43,8 +43,8 @@ impl Material {
         material
     }
 
-    fn insert(&mut self, action: Option<Text>, piece: Arc<Piece>) {
-        if !self.seen.insert((action.clone(), piece.kind, piece.digests)) {
+    fn insert(&mut self, action: Option<ActionKey>, piece: Arc<Piece>) {
+        if !self.seen.insert((action, piece.kind, piece.digests)) {
             return;
         }
         if piece.kind != Kind::Output {
@@ -53,7 +53,7 @@ impl Material {
             }
         }
         if let Some(action) = action {
-            self.by_action.entry(action).or_default().push(piece.clone());
+            self.by_action.entry((action, piece.kind)).or_default().push(piece.clone());
         }
         self.pieces.push(piece);
     }
@@ -66,8 +66,8 @@ impl Material {
         &self.pieces
     }
 
-    pub(super) fn offered_for(&self, action: &str) -> &[Arc<Piece>] {
-        self.by_action.get(action).map_or(&[], Vec::as_slice)
+    pub(super) fn offered_for(&self, action: ActionKey, kind: Kind) -> &[Arc<Piece>] {
+        self.by_action.get(&(action, kind)).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn given_output(&self) -> Option<&Arc<Piece>> {

@@ -15,6 +15,8 @@ pub(crate) use pieces::{FIXTURE_RECEIPT, is_caller_spec};
 pub(crate) use state::{RULES as STATE_RULES, evaluation, verdict};
 pub(crate) use supply::Supply;
 
+use pieces::ActionKey;
+
 use super::json::Object;
 use super::report::Rule;
 
@@ -23,6 +25,7 @@ pub(crate) struct Target<'a> {
     pub record: &'a Object,
     /// The name of the document that shows it.
     pub document: &'static str,
+    action: ActionKey,
     pub faults: Faults,
 }
 
@@ -36,6 +39,7 @@ pub(crate) struct Faults {
 
 impl<'a> Target<'a> {
     pub fn new(record: &'a Object, document: &'static str) -> Self {
-        Self { record, document, faults: Faults::default() }
+        let action = ActionKey::of(record.text("action_ref").unwrap_or_default());
+        Self { record, document, action, faults: Faults::default() }
     }
 }

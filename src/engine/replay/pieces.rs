@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::engine::digest::Digests;
-use crate::engine::json::{Json, Object, Text};
+use crate::engine::digest::{Digest, Digests};
+use crate::engine::json::{Json, Object};
 
 /// The member in which a fixture holds its receipt.
 pub const FIXTURE_RECEIPT: &str = "continuity_evaluation_receipt";
@@ -30,6 +30,19 @@ impl Piece {
     }
 }
 
+/// An `action_ref` at a fixed size, however long a malformed one is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ActionKey {
+    Digest(Digest),
+    Malformed(Digest),
+}
+
+impl ActionKey {
+    pub fn of(action_ref: &str) -> Self {
+        Digest::parse(action_ref).map_or_else(|| Self::Malformed(Digest::of(action_ref.as_bytes())), Self::Digest)
+    }
+}
+
 /// Where a piece was found.
 #[derive(Clone, Debug)]
 pub enum Found {
@@ -49,7 +62,7 @@ pub fn is_caller_spec(object: &Object) -> bool {
 #[derive(Debug, Default)]
 pub struct Pieces {
     /// Each with the action that an object around it names.
-    pub(super) named: Vec<(Option<Text>, Arc<Piece>)>,
+    pub(super) named: Vec<(Option<ActionKey>, Arc<Piece>)>,
     /// Any object may turn out to be a body.
     pub(super) objects: Vec<Object>,
     pub(super) given: Option<Arc<str>>,
@@ -58,7 +71,7 @@ pub struct Pieces {
 /// What a walk knows of the objects around a value.
 #[derive(Clone, Copy)]
 struct Walk<'a> {
-    action: Option<&'a str>,
+    action: Option<ActionKey>,
     /// Inside a piece, nothing is another piece: an output cannot bring its own body.
     in_piece: bool,
     in_committed_material: bool,
@@ -87,7 +100,7 @@ impl Pieces {
         self.objects.push(object.clone());
         if !walk.in_piece {
             let of_receipt = || object.get(FIXTURE_RECEIPT)?.get("action_ref")?.as_str();
-            walk.action = object.text("action_ref").or_else(of_receipt).or(walk.action);
+            walk.action = object.text("action_ref").or_else(of_receipt).map(ActionKey::of).or(walk.action);
             if let Some(kind) = schema_kind(object) {
                 self.push(walk, kind, value, Found::Beside(object.clone(), None));
                 walk.in_piece = true;
@@ -105,7 +118,7 @@ impl Pieces {
 
     fn push(&mut self, walk: Walk, kind: Kind, value: &Json, beside: Found) {
         let found = self.given.clone().map_or(beside, Found::In);
-        self.named.push((walk.action.map(Text::new), Piece::new(kind, value.clone(), found)));
+        self.named.push((walk.action, Piece::new(kind, value.clone(), found)));
     }
 }
 

@@ -38,10 +38,14 @@ pub const RULES: &[&Rule] = &[&STATE, &REASON_CODE, &SUBSTANCE];
 pub fn evaluation(sheet: &mut Sheet, target: &Target, supply: &Supply) {
     let record = target.record;
     let chain = links(sheet, target, supply);
-    let mut outputs = supply.offered(Kind::Output, record.text("action_ref").unwrap_or_default());
+    let mut outputs = supply.offered(Kind::Output, target.action);
     let output = outputs.next();
-    let outputs_differ =
-        output.is_some_and(|first| outputs.any(|other| other.digests.first() != first.digests.first()));
+    // Only a digest can tell 1.0 from 1.
+    let is_hashed = || matches!(&chain, Chain::Whole(body) if acceptance::hashes_output(body));
+    let outputs_differ = output.is_some_and(|first| {
+        outputs.clone().any(|other| other.digests.first() != first.digests.first())
+            || (outputs.any(|other| other.digests != first.digests) && is_hashed())
+    });
     if let Some(output) = output {
         sheet.show(|| supply.document(OUTPUT, output, None, Cover::Nothing));
     }
@@ -78,7 +82,7 @@ fn applies(target: &Target, body: &Json) -> bool {
 
 fn recompute(sheet: &mut Sheet, target: &Target, body: &Json, output: Option<&Json>) {
     let criteria = acceptance::criteria(body);
-    let mut compare =
+    let mut decide =
         |rule, fault: Option<&'static Rule>, member: &str, recomputed: Option<&str>, evidence: Evidence| match fault {
             Some(fault) => sheet.block(rule, fault),
             None => compare(sheet, rule, target, member, recomputed, evidence),
@@ -89,15 +93,15 @@ fn recompute(sheet: &mut Sheet, target: &Target, body: &Json, output: Option<&Js
             let because = |result: &str| {
                 Evidence::says(format!("The committed action gives {result}: {cause}.")).at(BODY, pointer)
             };
-            compare(&STATE, state, "evaluation_state", Some("INDETERMINATE"), because("INDETERMINATE"));
-            compare(&REASON_CODE, reason, "reason_code", Some(code), because(code));
+            decide(&STATE, state, "evaluation_state", Some("INDETERMINATE"), because("INDETERMINATE"));
+            decide(&REASON_CODE, reason, "reason_code", Some(code), because(code));
         }
         Ok(criteria) => {
             let evidence = Evidence::says("The committed spec is valid, which gives no reason code.");
-            compare(&REASON_CODE, reason, "reason_code", None, evidence.at(BODY, CHECKS_POINTER));
+            decide(&REASON_CODE, reason, "reason_code", None, evidence.at(BODY, CHECKS_POINTER));
             match output.map(|output| apply(criteria, output)) {
                 Some((recomputed, evidence)) => {
-                    compare(&STATE, state, "evaluation_state", Some(recomputed), evidence);
+                    decide(&STATE, state, "evaluation_state", Some(recomputed), evidence);
                     sheet.facts.basis.push("output is unsigned".into());
                 }
                 None => sheet.skip(&STATE, "The submitted output was not supplied; see --submitted-output."),

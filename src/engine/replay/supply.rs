@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Material;
-use super::pieces::{Found, Kind, Piece};
+use super::pieces::{ActionKey, Found, Kind, Piece};
 use crate::engine::digest::{Digest, Digests};
 use crate::engine::json::{Json, Path, Style};
 use crate::engine::report::{Cover, Document, Home};
@@ -21,7 +21,7 @@ pub struct Supply<'a> {
 }
 
 impl<'a> Supply<'a> {
-    fn others(self) -> impl Iterator<Item = &'a Material> {
+    fn others(self) -> impl Iterator<Item = &'a Material> + Clone {
         self.around.iter().map(|material| &**material).chain([self.given])
     }
 
@@ -30,9 +30,9 @@ impl<'a> Supply<'a> {
     }
 
     /// The pieces of this kind that are put forward for the action. Each of them must hold.
-    pub(super) fn offered(self, kind: Kind, action: &'a str) -> impl Iterator<Item = &'a Arc<Piece>> {
+    pub(super) fn offered(self, kind: Kind, action: ActionKey) -> impl Iterator<Item = &'a Arc<Piece>> + Clone {
         let own = self.own.into_iter().flat_map(Material::pieces);
-        let named = self.others().flat_map(move |material| material.offered_for(action));
+        let named = self.others().flat_map(move |material| material.offered_for(action, kind));
         self.given.given_output().into_iter().chain(own).chain(named).filter(move |piece| piece.kind == kind)
     }
 

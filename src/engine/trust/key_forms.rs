@@ -32,7 +32,7 @@ pub enum KeyError {
     IsKeyList,
     #[error("it is a signed record, and no key inside a receipt is trusted")]
     IsReceipt,
-    #[error("it is a publisher's key or fingerprint, which is trusted for binding assertions alone")]
+    #[error("it is a publisher's key, which is trusted for binding assertions alone")]
     ForAssertionsOnly,
     #[error("a fingerprint can stand for the publisher's key only; give the key itself")]
     Fingerprint,
@@ -55,8 +55,11 @@ impl GivenKey {
     /// Reads hex, base64 or base64url of the raw key or its SPKI, PEM, DER, a JWK, a publication-key document
     /// or a fingerprint.
     pub fn parse(bytes: &[u8]) -> Result<Self, KeyError> {
-        if is_der(bytes) {
-            return from_der(bytes).map(Self::Plain);
+        // The key's own last bytes may look like white space, so DER is tried at each length.
+        let start = bytes.trim_ascii_start();
+        if let Some(der) = (start.trim_ascii_end().len()..=start.len()).map(|end| &start[..end]).find(|der| is_der(der))
+        {
+            return from_der(der).map(Self::Plain);
         }
         let (text, _) = decode(bytes, UTF_8).map_err(|_| KeyError::Unrecognised)?;
         let text = text.trim();
@@ -136,14 +139,23 @@ fn from_publication(document: &Object) -> Result<PublicKey, KeyError> {
     if agrees { Ok(key) } else { Err(KeyError::Inconsistent) }
 }
 
+const TYPE: [(&str, &str); 2] = [("kty", "OKP"), ("crv", "Ed25519")];
+
+/// A misspelled type is not another one. A list would ignore the entry, and with it a revocation.
+pub(super) fn is_of_another_type(jwk: &Object) -> bool {
+    TYPE.iter().any(|(name, wanted)| jwk.text(name).is_some_and(|found| !found.eq_ignore_ascii_case(wanted)))
+}
+
 /// Reads a JWK, or an entry of `sar-keys.json`, which may give the key as `public_key_hex` too.
 pub(super) fn from_jwk(jwk: &Object) -> Result<PublicKey, KeyError> {
     if jwk.has("d") {
         return Err(KeyError::Private);
     }
-    let differs = |name, wanted| jwk.get(name).is_some_and(|found| found.as_str() != Some(wanted));
-    if differs("kty", "OKP") || differs("crv", "Ed25519") {
+    if is_of_another_type(jwk) {
         return Err(KeyError::OtherAlgorithm);
+    }
+    if TYPE.iter().any(|(name, wanted)| jwk.get(name).is_some_and(|found| found.as_str() != Some(wanted))) {
+        return Err(KeyError::Unrecognised);
     }
     let x = jwk.get("x").map(|x| x.as_str().and_then(|x| URL_SAFE_PAD_INDIFFERENT.decode(x).ok()));
     let hex = jwk.get("public_key_hex").map(|hex| hex.as_str().and_then(|hex| hex::decode(hex).ok()));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::key_forms::from_jwk;
+use super::key_forms::{from_jwk, is_of_another_type};
 use super::{KeyError, Origin, PublicKey, TrustedKey};
 use crate::engine::json::{Json, Object, quoted};
 use crate::engine::source::{ReadError, read_json};
@@ -50,10 +50,9 @@ impl KeyList {
         let mut list = Self::default();
         for (number, entry) in (1..).zip(keys) {
             let entry = entry.as_object().ok_or(KeyListError::Shape)?;
-            match from_jwk(entry) {
-                Ok(key) => list.add(listed(entry, key, given).map_err(|name| KeyListError::Member(number, name))?)?,
-                Err(KeyError::OtherAlgorithm) => {}
-                Err(error) => return Err(KeyListError::Key(number, error)),
+            if !is_of_another_type(entry) {
+                let key = from_jwk(entry).map_err(|error| KeyListError::Key(number, error))?;
+                list.add(listed(entry, key, given).map_err(|name| KeyListError::Member(number, name))?)?;
             }
         }
         Ok(list)

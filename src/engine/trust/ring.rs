@@ -85,7 +85,10 @@ pub struct Trust {
     scoped: BTreeMap<String, Vec<TrustedKey>>,
     bound: BTreeMap<String, TrustedKey>,
     pin_is_off: bool,
+    /// The publisher's keys are kept apart from all others, since they speak for assertions alone.
+    scoped_publishers: Vec<TrustedKey>,
     publishers: Vec<TrustedKey>,
+    publication_keys: Vec<TrustedKey>,
     publisher_fingerprints: Vec<(Digest, Origin)>,
     list: Option<KeyList>,
 }
@@ -96,7 +99,7 @@ impl Trust {
     pub fn add_key(&mut self, key: GivenKey, given: &str) -> Result<(), KeyError> {
         match key {
             GivenKey::Plain(key) => add(&mut self.bare, key, given),
-            GivenKey::Publication(_) => self.add_publisher(key, given),
+            GivenKey::Publication(key) => add(&mut self.publication_keys, key, given),
             GivenKey::Fingerprint(_) => return Err(KeyError::Fingerprint),
         }
         Ok(())
@@ -105,10 +108,13 @@ impl Trust {
     /// Trusts a key for one identity, which then has no keys but those given this way.
     pub fn add_key_for(&mut self, identity: &str, key: GivenKey, given: &str) -> Result<(), KeyError> {
         match key {
-            _ if identity == PUBLISHER => self.add_publisher(key, given),
+            GivenKey::Plain(key) | GivenKey::Publication(key) if identity == PUBLISHER => {
+                add(&mut self.scoped_publishers, key, given)
+            }
+            GivenKey::Fingerprint(_) => return Err(KeyError::Fingerprint),
             _ if !is_agent_id(identity) => return Err(KeyError::Identity),
             GivenKey::Plain(key) => add(self.scoped.entry(identity.to_owned()).or_default(), key, given),
-            _ => return Err(KeyError::ForAssertionsOnly),
+            GivenKey::Publication(_) => return Err(KeyError::ForAssertionsOnly),
         }
         Ok(())
     }
@@ -132,6 +138,11 @@ impl Trust {
         self.list.as_ref()
     }
 
+    pub(crate) fn without_key_list(&self) -> Self {
+        Self { list: None, ..self.clone() }
+    }
+
+    /// Whether a key or a fingerprint was given as the publisher's.
     pub(crate) fn has_publisher(&self) -> bool {
         !self.publishers.is_empty() || !self.publisher_fingerprints.is_empty()
     }
@@ -157,7 +168,9 @@ impl Trust {
             Signer::Evaluator(PINNED_IDENTITY) if !self.pin_is_off => named(PIN.as_slice()),
             // The pinned identity signs evaluations only, and no bare key may speak for it.
             _ if name == PINNED_IDENTITY && !self.pin_is_off => Keys::None,
+            Signer::Publisher(..) if !self.scoped_publishers.is_empty() => named(&self.scoped_publishers),
             Signer::Publisher(_, presented) if self.has_publisher() => self.publisher_keys(presented),
+            Signer::Publisher(..) if !self.publication_keys.is_empty() => named(&self.publication_keys),
             Signer::Witness(kid) if let Some(entry) = self.key_list().and_then(|list| list.with_kid(kid)) => {
                 named(slice::from_ref(&entry.key))
             }
@@ -179,7 +192,10 @@ impl Trust {
         let bare = self.bare.iter().map(|key| ("any signer that nothing else names", key));
         let scoped = self.scoped.iter().flat_map(|(name, keys)| keys.iter().map(move |key| (name.as_str(), key)));
         let bound = self.bound.iter().map(|(name, key)| (name.as_str(), key));
-        let publishers = self.publishers.iter().map(|key| (PUBLISHER, key));
+        let publishers = [&self.scoped_publishers, &self.publishers, &self.publication_keys]
+            .into_iter()
+            .flatten()
+            .map(|key| (PUBLISHER, key));
         let listed = self.list.iter().flat_map(KeyList::entries).map(|entry| (entry.kid.as_str(), &entry.key));
         let pin = PIN.iter().filter(|_| !self.pin_is_off).map(|key| (PINNED_IDENTITY, key));
         bare.chain(scoped).chain(bound).chain(publishers).chain(listed).chain(pin)

@@ -2,7 +2,7 @@
 
 use base64::prelude::BASE64_STANDARD;
 
-use super::{BLOCK, Kind, RECORD};
+use super::{BLOCK, Kind, RECORD, payload};
 use crate::engine::encoding::fixed_base64;
 use crate::engine::formats::fields::{Fields, listed};
 use crate::engine::formats::signature::{self, KEY, Request, SelfCheck};
@@ -87,7 +87,10 @@ pub fn check(kind: Kind, sheet: &mut Sheet, record: &Object, signed: &Signed, tr
         sheet.block_all(RULES, &MEMBERS);
         return Block { presented, suspect: None };
     };
-    key_id(sheet, fields, named, signer_at);
+    match signer_at.split('/').nth(1) {
+        Some(member) if named.is_none() && !record.has(member) => sheet.block(&SIGNER, &payload::MEMBERS),
+        _ => key_id(sheet, fields, named, signer_at),
+    }
     presented_key(sheet, fields, presented, &keys);
 
     let suspect = signature::suspect(sheet, &keys, &ENCODING, fields.object.text("signature")).map(|suspect| Suspect {
