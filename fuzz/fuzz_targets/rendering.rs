@@ -4,9 +4,11 @@
 
 #[path = "../../examples/support/driver.rs"]
 mod driver;
+mod support;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use counterfoil::Report;
 use counterfoil::app::inspector::keys;
 use counterfoil::app::present::gate::is_hidden;
 use crossterm::event::{Event, MouseButton, MouseEventKind};
@@ -14,6 +16,10 @@ use crossterm::event::{Event, MouseButton, MouseEventKind};
 const TRUST: &str = concat!("--key ", include_str!("../../fixtures/keys/evidence.pub"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // The inspector would spend its time on the diagnosis, so most failed signatures are left out.
+    if bytes.len() % 64 != 0 && counterfoil::verify(bytes, &support::trusting()).iter().any(Report::is_diagnosable) {
+        return;
+    }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     let mut driver = driver::Driver::open(&format!("{} {TRUST}", file.path().display()));

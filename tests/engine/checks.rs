@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use counterfoil::{Check, Cover, Detail, Evidence, Outcome, Report, Spot, Status};
+use counterfoil::{Check, Cover, Detail, Evidence, Input, Outcome, Report, Spot, Status};
 
 use crate::cases::{self, Case};
-use crate::support::{problems, reports};
+use crate::mint::*;
+use crate::support::*;
 
 fn first_report(case: &Case) -> Report {
     reports(&case.bytes, &case.context).remove(0)
@@ -40,9 +41,10 @@ fn every_rule_has_a_case_in_which_it_is_the_problem() {
     let met: HashSet<_> = all_cases()
         .flat_map(|case| first_report(&case).problems().iter().map(|check| check.rule).collect::<Vec<_>>())
         .collect();
-    let lacking: Vec<_> =
-        counterfoil::formats().flat_map(|format| format.rules()).filter(|rule| !met.contains(rule)).collect();
+    let all: HashSet<_> = counterfoil::formats().flat_map(|format| format.rules()).collect();
+    let lacking: Vec<_> = all.difference(&met).collect();
     assert!(lacking.is_empty(), "add a case to tests/engine/cases for {lacking:#?}");
+    assert!(met.is_subset(&all));
 }
 
 #[test]
@@ -90,7 +92,25 @@ fn what_is_shown_as_signed_is_what_was_verified() {
             "{}",
             case.name
         );
+        assert!(report.documents().iter().all(|document| document.name != "Digest" || document.json.is_empty()));
     }
+}
+
+#[test]
+fn a_report_points_to_its_signature_check_and_to_what_it_lacks() {
+    let eza = Key::named("evidence").eza(&eza_read());
+    let checks = [eza.clone(), with(&eza, "/signature_hex", "00")].map(|receipt| report(receipt, &bare(&[])));
+    let ids = checks.each_ref().map(|report| report.signature_check().unwrap().rule.id);
+    assert_eq!(ids, ["signature.valid", "envelope.signature_encoding"]);
+    let lacking: Vec<_> = checks[0].checks().iter().filter_map(|check| check.evidence()?.lacks).collect();
+    assert_eq!(lacking, [Input::Key, Input::Release]);
+}
+
+#[test]
+fn the_rules_of_a_replay_are_its_links_its_state_and_its_reason() {
+    let rules = report(evaluated(&passing()), &trusting()).format().rules();
+    let ids: Vec<_> = rules.filter(|rule| rule.is_replay()).map(|rule| &rule.id["replay.".len()..]).collect();
+    assert_eq!(ids, ["action_ref", "request_digest", "body_digest", "state", "reason_code"]);
 }
 
 fn describe(evidence: &Evidence, out: &mut String) {

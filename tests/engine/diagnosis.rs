@@ -126,6 +126,16 @@ fn edits_after_signing() {
     let message = Sha256::digest(canonical(&sar_core("task")));
     log.expect(sar.to_string().replace("0.95", "0.90"), &witnessing(), "character_changed", &message);
     log.expect(with(&sar, "/counterparty", "0xEe"), &witnessing(), "member_added", &message);
+    log.expect(with(&sar, "/verdict", "FAIL"), &witnessing(), "value_changed", &message);
+    log.expect(with(&sar, "/ts", "2026-08-14T09:32:00.000+00:00"), &witnessing(), "timestamp_respelled", &message);
+    let sorted: Value = serde_json::from_str(&canonical(&sar_core("task"))).unwrap();
+    for (ids, signed) in [
+        ("unsorted_members", sar_core("task").to_string()),
+        ("member_removed", canonical(&with(&sorted, "/counterparty", Value::Null))),
+    ] {
+        let message = Sha256::digest(signed);
+        log.expect(Key::named("witness").sar_over(&sorted, &message), &witnessing(), ids, &message);
+    }
 
     let (read, compact) = (eza_read(), eza_read().to_string());
     let with_spaces = spaced(&compact).replace("null,", "null, ").replace("},", "}, ");

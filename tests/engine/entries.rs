@@ -7,14 +7,14 @@ use crate::mint::*;
 use crate::support::*;
 
 /// Each entry's pointer, format and problems.
-fn found(document: impl ToString) -> Vec<String> {
+pub fn found(document: impl ToString) -> Vec<String> {
     let describe = |report: &Report| {
         format!("{} {} {}", report.pointer(), report.format().name, problems(report)).trim().to_owned()
     };
     reports(document.to_string(), &trusting()).iter().map(describe).collect()
 }
 
-fn fixture(rows: u32) -> Value {
+pub fn fixture(rows: u32) -> Value {
     let action = Action::new(&report_order("a"));
     action.fixture(&evaluation(&action.action_ref, "PASS"), &report_output(rows), true)
 }
@@ -219,23 +219,27 @@ fn pointers_that_would_cost_the_square_of_the_size_are_refused() {
     assert_eq!(under(34_000), ["unknown format fail envelope.size"]);
     assert_eq!(under(33_000).len(), 1000);
     let wide = |length: usize| found(json!({"a": evaluated(&passing()), "n".repeat(length): vec![json!({}); 70_000]}));
-    assert_eq!([wide(1020), wide(1030)], [["/a evaluation"], ["unknown format fail envelope.size"]]);
+    assert_eq!([wide(1021), wide(1023)], [["/a evaluation"], ["unknown format fail envelope.size"]]);
 }
 
 #[test]
-fn outputs_that_only_a_digest_tells_apart_differ_when_one_is_taken() {
-    let replayed = |kind: &str, outputs: [Value; 2]| {
-        let check =
-            json!({"kind": kind, "inputs": {"output_path": "$"}, "expected": format!("sha256:{}", sha256("1.0"))});
-        let action = Action::new(&body("a", json!([check])));
-        let offers = outputs.map(|output| json!({"action_ref": action.action_ref, "submitted_output": output}));
-        problems(&report(
-            evaluated(&evaluation(&action.action_ref, "PASS")),
-            &supplying(&[action.material, json!(offers)]),
-        ))
-    };
-    assert_eq!(replayed("hash_equals", [json!(1.0), json!(1)]), "blocked replay.state");
-    assert_eq!(replayed("hash_equals", [json!(1), json!(1.0)]), "blocked replay.state");
-    assert_eq!(replayed("hash_equals", [json!(1.0), json!(1.0)]), "");
-    assert_eq!(replayed("field_present", [json!(1), json!(1.0)]), "");
+fn an_unsigned_core_with_a_callers_spec_is_a_fixture() {
+    let spec = json!({"action_ref": action_ref(1), "submitted_output": {}, "acceptance_spec": {}});
+    assert_eq!(found(with(&passing(), "/request", spec)), ["fixture blocked fixture.signed"]);
+}
+
+#[test]
+fn a_name_repeated_in_an_expected_core_could_hide_anything() {
+    let text = json!({"a": with(&fixture(1000), "/core", with(&passing(), "/twice", 1)), "b": evaluated(&passing())});
+    let entries = found(text.to_string().replace("\"twice\":1", "\"twice\":1,\"twice\":2"));
+    assert_eq!(entries, ["/a fixture fail envelope.unique_keys", "/b evaluation fail envelope.unique_keys"]);
+}
+
+#[test]
+fn an_edited_receipt_that_shares_its_file_keeps_its_own_size() {
+    let array = json!([Key::named("evidence").eza(&eza_read()), "x".repeat(150_000)]).to_string();
+    let entry = counterfoil::entries(array.as_bytes()).next().unwrap();
+    let file = entry.verify(&trusting(), Detail::Documents).documents()[0].clone();
+    let edited = entry.with_value(&file, "/algorithm", "\"Ed25519\"").unwrap();
+    assert_eq!(problems(&edited.verify(&trusting(), Detail::Problems)), "");
 }

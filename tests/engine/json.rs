@@ -3,7 +3,8 @@
 use counterfoil::json::{self, Span};
 use serde_json::json;
 
-use crate::support::tree;
+use crate::mint::with;
+use crate::support::*;
 
 fn canonical(text: &str) -> String {
     String::from_utf8(tree(text).canonical()).unwrap()
@@ -64,4 +65,20 @@ fn a_preview_is_short_and_says_when_it_is_cut() {
         let preview = tree(long).preview();
         assert!(preview.chars().count() == 163 && preview.ends_with("..."), "{preview}");
     }
+}
+
+#[test]
+fn digests_are_ordered_by_their_bytes() {
+    let with_one_at = |at: usize| counterfoil::Digest(std::array::from_fn(|index| u8::from(index == at)));
+    assert!(with_one_at(0) > with_one_at(7) && with_one_at(7) > with_one_at(8) && with_one_at(8) > with_one_at(31));
+}
+
+#[test]
+fn signed_names_are_sorted_by_utf16_and_not_by_utf8() {
+    let core = with(&with(&passing(), "/\u{fb33}", "a"), "/\u{1f600}", "b");
+    let report = report(evaluated(&core), &trusting());
+    assert!(
+        report.is_authentic()
+            && report.signed_bytes().unwrap().ends_with("\"\u{1f600}\":\"b\",\"\u{fb33}\":\"a\"}".as_bytes())
+    );
 }

@@ -9,6 +9,7 @@ mod diagnosis;
 mod entries;
 mod findings;
 mod json;
+mod material;
 #[path = "../../examples/support/mint.rs"]
 mod mint;
 mod profile;

@@ -34,7 +34,7 @@ pub enum KeyError {
     IsReceipt,
     #[error("it is a publisher's key, which is trusted for binding assertions alone")]
     ForAssertionsOnly,
-    #[error("a fingerprint can stand for the publisher's key only; give the key itself")]
+    #[error("a fingerprint can be given only as --publisher-key; give the key itself")]
     Fingerprint,
     #[error("the identity is not of the form agent:NAME")]
     Identity,

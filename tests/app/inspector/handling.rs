@@ -69,6 +69,15 @@ fn copying_gives_the_exact_text_and_says_so() {
 }
 
 #[test]
+fn a_key_that_has_nothing_to_do_says_so() {
+    for (key, words) in
+        [("p", "has no problems"), ("]", "no more problems"), ("u", "no edit to undo"), ("f", "no list")]
+    {
+        assert_has(open("eza/read.json").press(key).screen(), words);
+    }
+}
+
+#[test]
 fn a_key_release_is_not_a_press() {
     let mut driver = open("eza/read.json");
     driver.send(Event::Key(KeyEvent::new_with_kind(KeyCode::Char('q'), KeyModifiers::NONE, KeyEventKind::Release)));

@@ -95,6 +95,8 @@ fn assertion(table: &mut Table) {
     table.add("an assertion under a bare key", publisher.record(&core), &bare(&["publisher"]), "");
     table.add("an assertion with no key", publisher.record(&core), &bare(&[]), "blocked signature.key");
     table.add("no bindings", publisher.record(&without(&core, "/bindings")), &trusting(), "fail payload.members");
+    let nameless = with(&publisher.record(&without(&core, "/publisher")), "/signature/key_id", PUBLISHER);
+    table.add("no publisher", nameless, &trusting(), "fail payload.members");
     let changes = [
         ("/version", json!(0)),
         ("/version", json!(1.5)),

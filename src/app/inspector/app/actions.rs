@@ -77,6 +77,7 @@ impl App {
             },
             Action::Undo if receipt.is_hypothetical() => receipt.undo(context),
             Action::Undo => self.say("There is no edit to undo."),
+            Action::ProblemsOnly if receipt.report().problems().is_empty() => self.say("This receipt has no problems."),
             Action::Back if receipt.leave_mode() => {}
             Action::Back if receipt.is_hypothetical() => receipt.undo_all(context),
             Action::Back if has_list => self.receipt = None,

@@ -19,7 +19,7 @@ impl Receipt {
             Action::Hex => self.set_shape(Shape { is_hex: !self.shape.is_hex, ..self.shape }),
             Action::Zoom => self.is_zoomed = !self.is_zoomed,
             Action::Document => self.next_document(),
-            Action::ProblemsOnly if !self.tree.problems().is_empty() => {
+            Action::ProblemsOnly => {
                 self.tree.problems_only = !self.tree.problems_only;
                 self.tree.problems().into_iter().for_each(|row| self.tree.unfold_to(row));
                 if !self.tree.rows[self.view(Pane::Checks).cursor].is_problem {

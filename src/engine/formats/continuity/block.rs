@@ -88,7 +88,7 @@ pub fn check(kind: Kind, sheet: &mut Sheet, record: &Object, signed: &Signed, tr
         return Block { presented, suspect: None };
     };
     match signer_at.split('/').nth(1) {
-        Some(member) if named.is_none() && !record.has(member) => sheet.block(&SIGNER, &payload::MEMBERS),
+        Some(member) if !record.has(member) => sheet.block(&SIGNER, &payload::MEMBERS),
         _ => key_id(sheet, fields, named, signer_at),
     }
     presented_key(sheet, fields, presented, &keys);
