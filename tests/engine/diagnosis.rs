@@ -263,3 +263,15 @@ fn a_signature_that_holds_or_was_not_checked_has_no_diagnosis() {
         assert!(!report.is_diagnosable() && report.diagnose(&context.trust, Effort::Full).is_none());
     }
 }
+
+#[test]
+fn an_edited_reason_code_is_found_in_the_profiles_words() {
+    let signed = [EZA_PREFIX, eza_read().to_string().as_bytes()].concat();
+    let sent = with(&eza_read(), "/result/record/reason_code", "NO_SAFE_PATH").to_string();
+    Log::default().expect(
+        Key::named("evidence").eza_over(sent.as_bytes(), &signed),
+        &trusting(),
+        "value_changed",
+        &signed,
+    );
+}

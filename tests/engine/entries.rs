@@ -243,3 +243,9 @@ fn an_edited_receipt_that_shares_its_file_keeps_its_own_size() {
     let edited = entry.with_value(&file, "/algorithm", "\"Ed25519\"").unwrap();
     assert_eq!(problems(&edited.verify(&trusting(), Detail::Problems)), "");
 }
+
+#[test]
+fn a_value_is_offered_for_editing_as_it_is_spelled() {
+    let report = report(with(&evaluated(&passing()), "/more", json!([1.0])), &trusting());
+    assert_eq!(report.documents()[0].editable("/more").unwrap(), "[1.0]");
+}
