@@ -32,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(brief.checks().iter().zip(full.checks()).all(|(a, b)| a.outcome == b.outcome));
         assert!(!full.is_authentic() || SIGNED.contains(&*full.signed_bytes().unwrap()));
         // A diagnosis takes a hundred times as long as the rest.
-        if bytes.len() % 64 == 0 {
+        if bytes.len().is_multiple_of(64) {
             full.diagnose(&CONTEXT.trust, Effort::Quick);
         }
     }

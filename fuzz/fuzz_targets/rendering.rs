@@ -17,7 +17,9 @@ const TRUST: &str = concat!("--key ", include_str!("../../fixtures/keys/evidence
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The inspector would spend its time on the diagnosis, so most failed signatures are left out.
-    if bytes.len() % 64 != 0 && counterfoil::verify(bytes, &support::trusting()).iter().any(Report::is_diagnosable) {
+    if !bytes.len().is_multiple_of(64)
+        && counterfoil::verify(bytes, &support::trusting()).iter().any(Report::is_diagnosable)
+    {
         return;
     }
     let file = tempfile::NamedTempFile::new().unwrap();
