@@ -34,8 +34,11 @@ Copying uses OSC 52, which tmux passes on only with `set-clipboard on`. To selec
 ";
 
 fn files() -> [generated::File; 2] {
-    [("docs/checks.md", CHECKS, explain::markdown()), ("docs/keys.md", KEYS, keys::markdown())]
-        .map(|(path, head, tables)| (path.into(), format!("{NOTICE}\n\n{head}{tables}")))
+    [
+        ("docs/checks.md", CHECKS, explain::markdown()),
+        ("docs/keys.md", KEYS, keys::markdown()),
+    ]
+    .map(|(path, head, tables)| (path.into(), format!("{NOTICE}\n\n{head}{tables}")))
 }
 
 fn main() -> std::io::Result<()> {

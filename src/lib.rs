@@ -37,9 +37,11 @@ pub use engine::entry::{EditError, Entry, entries, entries_in_line};
 pub use engine::profile::{Profile, ProfileError};
 pub use engine::replay::{Material, Pieces};
 pub use engine::report::{
-    Check, Claim, Cover, Detail, Document, Evidence, Format, Input, Outcome, Place, Replay, Report, Rule, Spot, Status,
-    Step,
+    Check, Claim, Cover, Detail, Document, Evidence, Format, Input, Outcome, Place, Replay, Report,
+    Rule, Spot, Status, Step,
 };
 pub use engine::source::{MAX_DOCUMENT_BYTES, ReadError, read_json};
-pub use engine::trust::{GivenKey, KeyError, KeyList, KeyListError, Origin, PublicKey, Trust, TrustedKey};
+pub use engine::trust::{
+    GivenKey, KeyError, KeyList, KeyListError, Origin, PublicKey, Trust, TrustedKey,
+};
 pub use engine::{formats, join, json, verify};

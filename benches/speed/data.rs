@@ -15,8 +15,10 @@ use crate::mint::*;
 pub fn write_lines<T: ToString>(path: &str, count: usize, line: impl Fn(usize) -> T + Sync) {
     let mut file = BufWriter::new(File::create(path).unwrap());
     for start in (0..count).step_by(10_000) {
-        let lines: String =
-            (start..count.min(start + 10_000)).into_par_iter().map(|n| line(n).to_string() + "\n").collect();
+        let lines: String = (start..count.min(start + 10_000))
+            .into_par_iter()
+            .map(|n| line(n).to_string() + "\n")
+            .collect();
         file.write_all(lines.as_bytes()).unwrap();
     }
     // Or the system would write it out while something is being timed.
@@ -24,7 +26,14 @@ pub fn write_lines<T: ToString>(path: &str, count: usize, line: impl Fn(usize) -
 }
 
 pub fn evaluated(key: &Key, number: usize) -> Value {
-    key.record(&evaluation(&action_ref(number), if number.is_multiple_of(7) { "FAIL" } else { "PASS" }))
+    key.record(&evaluation(
+        &action_ref(number),
+        if number.is_multiple_of(7) {
+            "FAIL"
+        } else {
+            "PASS"
+        },
+    ))
 }
 
 /// Keys, messages and signatures, ready for `verify_strict` and nothing else.
@@ -37,7 +46,11 @@ impl Bare {
         let lines: Vec<_> = text.lines().collect();
         let parts = lines.par_iter().enumerate().map(|(number, line)| {
             let (message, signature) = signed_parts(&serde_json::from_str(line).unwrap());
-            (VerifyingKey::from_bytes(&key(number).raw()).unwrap(), message, Signature::from_slice(&signature).unwrap())
+            (
+                VerifyingKey::from_bytes(&key(number).raw()).unwrap(),
+                message,
+                Signature::from_slice(&signature).unwrap(),
+            )
         });
         Self(parts.collect())
     }
@@ -47,19 +60,33 @@ impl Bare {
     }
 
     pub fn count_valid(&self) -> usize {
-        self.0.par_iter().filter(|(key, message, signature)| key.verify_strict(message, signature).is_ok()).count()
+        self.0
+            .par_iter()
+            .filter(|(key, message, signature)| key.verify_strict(message, signature).is_ok())
+            .count()
     }
 }
 
 fn signed_parts(receipt: &Value) -> (Vec<u8>, Vec<u8>) {
     let text = |pointer| receipt.pointer(pointer).and_then(Value::as_str);
     if let Some((payload, signature)) = text("/payload_hex").zip(text("/signature_hex")) {
-        ([EZA_PREFIX, &hex::decode(payload).unwrap()].concat(), hex::decode(signature).unwrap())
+        (
+            [EZA_PREFIX, &hex::decode(payload).unwrap()].concat(),
+            hex::decode(signature).unwrap(),
+        )
     } else if let Some(signature) = text("/sig").and_then(|sig| sig.strip_prefix("base64url:")) {
         let core = canonical(&without(&without(receipt, "/sig"), "/receipt_id"));
-        (Sha256::digest(core).to_vec(), BASE64_URL_SAFE_NO_PAD.decode(signature).unwrap())
+        (
+            Sha256::digest(core).to_vec(),
+            BASE64_URL_SAFE_NO_PAD.decode(signature).unwrap(),
+        )
     } else {
-        let signature = BASE64_STANDARD.decode(text("/signature/signature").unwrap()).unwrap();
-        (canonical(&without(receipt, "/signature")).into_bytes(), signature)
+        let signature = BASE64_STANDARD
+            .decode(text("/signature/signature").unwrap())
+            .unwrap();
+        (
+            canonical(&without(receipt, "/signature")).into_bytes(),
+            signature,
+        )
     }
 }

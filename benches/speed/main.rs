@@ -23,8 +23,15 @@ fn main() {
         ("growth", growth::run),
         ("latency", latency::run),
     ];
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    println!("{} threads, AVX-512 IFMA: {}\n", rayon::current_num_threads(), measure::has_ifma());
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
+    println!(
+        "{} threads, AVX-512 IFMA: {}\n",
+        rayon::current_num_threads(),
+        measure::has_ifma()
+    );
     println!("| What | Measured | Target | |\n|---|---|---|---|");
     for (name, run) in sections {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {

@@ -14,12 +14,25 @@ pub enum Target {
 
 pub fn row(what: &str, value: f64, unit: &str, target: Target, aside: &str) {
     let (target, verdict) = match target {
-        Target::AtLeast(least) => (format!("{least}{unit} or more"), if value >= least { "met" } else { "**missed**" }),
-        Target::AtMost(most) => (format!("at most {most}{unit}"), if value <= most { "met" } else { "**missed**" }),
+        Target::AtLeast(least) => (
+            format!("{least}{unit} or more"),
+            if value >= least { "met" } else { "**missed**" },
+        ),
+        Target::AtMost(most) => (
+            format!("at most {most}{unit}"),
+            if value <= most { "met" } else { "**missed**" },
+        ),
         Target::None => Default::default(),
     };
-    let aside = if aside.is_empty() { String::new() } else { format!(" ({aside})") };
-    println!("| {what} | {value:.*}{unit}{aside} | {target} | {verdict} |", usize::from(value < 20.0));
+    let aside = if aside.is_empty() {
+        String::new()
+    } else {
+        format!(" ({aside})")
+    };
+    println!(
+        "| {what} | {value:.*}{unit}{aside} | {target} | {verdict} |",
+        usize::from(value < 20.0)
+    );
 }
 
 pub fn has_ifma() -> bool {
@@ -46,7 +59,11 @@ pub fn median(times: impl Iterator<Item = f64>) -> f64 {
 
 fn command(line: &str) -> Command {
     let mut command = Command::new("sh");
-    command.args(["-c", line]).env("PATH", search_path()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(["-c", line])
+        .env("PATH", search_path())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     command
 }
 
@@ -58,7 +75,16 @@ pub fn shell(line: &str, exit: i32) {
 /// The most that a running process has had in memory, in MiB.
 pub fn peak_of(process: u32) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
+    Some(
+        status
+            .split_once("VmHWM:")?
+            .1
+            .split_whitespace()
+            .next()?
+            .parse::<f64>()
+            .ok()?
+            / 1024.0,
+    )
 }
 
 pub fn peak_memory(line: &str) -> f64 {

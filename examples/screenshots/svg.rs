@@ -12,21 +12,31 @@ const MARGIN: f32 = 12.0;
 /// The ink, the ground, then black, red, green, yellow, magenta, cyan and white.
 pub struct Palette([&'static str; 9]);
 
-pub const DARK: Palette =
-    Palette(["#d5dae1", "#14171c", "#14171c", "#f0625d", "#6cc580", "#e2b755", "#cd8ceb", "#5cc1d6", "#ffffff"]);
-pub const LIGHT: Palette =
-    Palette(["#22262b", "#fbfaf7", "#000000", "#c42b25", "#2a9147", "#c29008", "#9238b5", "#0b7f96", "#ffffff"]);
+pub const DARK: Palette = Palette([
+    "#d5dae1", "#14171c", "#14171c", "#f0625d", "#6cc580", "#e2b755", "#cd8ceb", "#5cc1d6",
+    "#ffffff",
+]);
+pub const LIGHT: Palette = Palette([
+    "#22262b", "#fbfaf7", "#000000", "#c42b25", "#2a9147", "#c29008", "#9238b5", "#0b7f96",
+    "#ffffff",
+]);
 
 impl Palette {
     fn colour(&self, colour: Color, default: usize) -> &'static str {
         use Color::*;
-        let position = [Black, Red, Green, Yellow, Magenta, Cyan, White].iter().position(|known| *known == colour);
+        let position = [Black, Red, Green, Yellow, Magenta, Cyan, White]
+            .iter()
+            .position(|known| *known == colour);
         self.0[position.map_or(default, |position| position + 2)]
     }
 
     fn ink_and_ground(&self, cell: &Cell) -> (&'static str, &'static str) {
         let (ink, ground) = (self.colour(cell.fg, 0), self.colour(cell.bg, 1));
-        if cell.modifier.contains(Modifier::REVERSED) { (ground, ink) } else { (ink, ground) }
+        if cell.modifier.contains(Modifier::REVERSED) {
+            (ground, ink)
+        } else {
+            (ink, ground)
+        }
     }
 }
 
@@ -47,7 +57,8 @@ fn border(symbol: &str, width: f32) -> Option<String> {
 
 fn is_one_run(a: &Cell, b: &Cell) -> bool {
     let is_word = |cell: &Cell| cell.symbol().bytes().all(|byte| byte.is_ascii_graphic());
-    a.style() == b.style() && ((is_word(a) && is_word(b)) || (a.symbol() == b.symbol() && "─ ".contains(a.symbol())))
+    a.style() == b.style()
+        && ((is_word(a) && is_word(b)) || (a.symbol() == b.symbol() && "─ ".contains(a.symbol())))
 }
 
 /// The runs of cells that belong `together`, each with its left, its top and its width.
@@ -56,7 +67,10 @@ fn runs(screen: &Buffer, together: impl Fn(&Cell, &Cell) -> bool) -> Vec<(&[Cell
     for (row, cells) in screen.content.chunks(screen.area.width.into()).enumerate() {
         let mut column = 0;
         for run in cells.chunk_by(&together) {
-            let (left, top) = (MARGIN + column as f32 * CELL_WIDTH, MARGIN + row as f32 * CELL_HEIGHT);
+            let (left, top) = (
+                MARGIN + column as f32 * CELL_WIDTH,
+                MARGIN + row as f32 * CELL_HEIGHT,
+            );
             runs.push((run, [left, top, run.len() as f32 * CELL_WIDTH]));
             column += run.len();
         }
@@ -70,31 +84,50 @@ pub fn draw(screen: &Buffer, palette: &Palette) -> Result<String, std::fmt::Erro
     let mut svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" font-size="14" font-family="Menlo,'DejaVu Sans Mono',Consolas,monospace">"#
     );
-    writeln!(svg, "\n<rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"{}\"/>", palette.0[1])?;
+    writeln!(
+        svg,
+        "\n<rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"{}\"/>",
+        palette.0[1]
+    )?;
     let ground = |cell: &Cell| palette.ink_and_ground(cell).1;
     for (run, [x, y, width]) in runs(screen, |a, b| ground(a) == ground(b)) {
         let fill = ground(&run[0]);
         if fill != palette.0[1] {
-            writeln!(svg, r#"<rect x="{x:.1}" y="{y}" width="{width:.1}" height="{CELL_HEIGHT}" fill="{fill}"/>"#)?;
+            writeln!(
+                svg,
+                r#"<rect x="{x:.1}" y="{y}" width="{width:.1}" height="{CELL_HEIGHT}" fill="{fill}"/>"#
+            )?;
         }
     }
-    for (run, [x, y, width]) in runs(screen, is_one_run).into_iter().filter(|(run, _)| run[0].symbol() != " ") {
+    for (run, [x, y, width]) in runs(screen, is_one_run)
+        .into_iter()
+        .filter(|(run, _)| run[0].symbol() != " ")
+    {
         let looks = [
             (Modifier::BOLD, r#" font-weight="bold""#),
             (Modifier::DIM, r#" opacity=".6""#),
             (Modifier::ITALIC, r#" font-style="italic""#),
             (Modifier::UNDERLINED, r#" text-decoration="underline""#),
         ];
-        let look: String =
-            looks.iter().filter(|(look, _)| run[0].modifier.contains(*look)).map(|(_, text)| *text).collect();
+        let look: String = looks
+            .iter()
+            .filter(|(look, _)| run[0].modifier.contains(*look))
+            .map(|(_, text)| *text)
+            .collect();
         let ink = palette.ink_and_ground(&run[0]).0;
         if let Some(path) = border(run[0].symbol(), width) {
             let (x, y) = (x + CELL_WIDTH / 2.0, y + CELL_HEIGHT / 2.0);
-            writeln!(svg, r#"<path d="M{x:.1} {y}{path}" fill="none" stroke="{ink}"{look}/>"#)?;
+            writeln!(
+                svg,
+                r#"<path d="M{x:.1} {y}{path}" fill="none" stroke="{ink}"{look}/>"#
+            )?;
         } else {
             let text: String = run.iter().map(Cell::symbol).collect();
             let (text, y) = (text.replace('&', "&amp;").replace('<', "&lt;"), y + 13.5);
-            writeln!(svg, r#"<text x="{x:.1}" y="{y}" textLength="{width:.1}" fill="{ink}"{look}>{text}</text>"#)?;
+            writeln!(
+                svg,
+                r#"<text x="{x:.1}" y="{y}" textLength="{width:.1}" fill="{ink}"{look}>{text}</text>"#
+            )?;
         }
     }
     Ok(svg + "</svg>\n")

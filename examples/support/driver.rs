@@ -1,6 +1,10 @@
 //! Drives the whole inspector by keys, on a screen in memory, for the screenshots, the tests and the benchmarks.
 
-#![allow(dead_code, clippy::unwrap_used, reason = "each user needs a part of it, and all of its input is its own")]
+#![allow(
+    dead_code,
+    clippy::unwrap_used,
+    reason = "each user needs a part of it, and all of its input is its own"
+)]
 
 use std::path::PathBuf;
 
@@ -14,7 +18,10 @@ use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use unicode_width::UnicodeWidthStr;
 
-pub const COLOUR: Theme = Theme { colour: true, ascii: false };
+pub const COLOUR: Theme = Theme {
+    colour: true,
+    ascii: false,
+};
 
 #[derive(Parser)]
 #[command(no_binary_name = true)]
@@ -44,7 +51,11 @@ impl Driver {
             _ => Subject::new(Session::open(&paths, &options).unwrap(), paths, options),
         };
         let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
-        let mut driver = Self { app: App::new(subject.unwrap(), theme), terminal, effects: Vec::new() };
+        let mut driver = Self {
+            app: App::new(subject.unwrap(), theme),
+            terminal,
+            effects: Vec::new(),
+        };
         driver.app.settle();
         driver
     }
@@ -65,22 +76,34 @@ impl Driver {
     pub fn press(&mut self, names: &str) -> &mut Self {
         self.buffer();
         for name in names.split_whitespace() {
-            self.send(Event::Key(keys::key_named(name).unwrap())).app.settle();
+            self.send(Event::Key(keys::key_named(name).unwrap()))
+                .app
+                .settle();
             self.buffer();
         }
         self
     }
 
     pub fn write(&mut self, text: &str) -> &mut Self {
-        text.chars().fold(self, |driver, character| driver.send(Event::Key(KeyCode::Char(character).into())))
+        text.chars().fold(self, |driver, character| {
+            driver.send(Event::Key(KeyCode::Char(character).into()))
+        })
     }
 
     pub fn point(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Self {
-        self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+        self.send(Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }))
     }
 
     pub fn buffer(&mut self) -> &Buffer {
-        self.terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer
+        self.terminal
+            .draw(|frame| self.app.draw(frame))
+            .unwrap()
+            .buffer
     }
 
     /// The screen without its colours.

@@ -13,7 +13,9 @@ fn absolute(path: &Path) -> PathBuf {
 pub fn write(files: impl IntoIterator<Item = File>) -> io::Result<()> {
     files.into_iter().try_for_each(|(path, text)| {
         let path = absolute(&path);
-        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text))
+        path.parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(path, text))
     })
 }
 
@@ -21,6 +23,11 @@ pub fn write(files: impl IntoIterator<Item = File>) -> io::Result<()> {
 pub fn assert_current(files: impl IntoIterator<Item = File>) {
     for (path, text) in files {
         let is_current = fs::read_to_string(absolute(&path)).is_ok_and(|stored| stored == text);
-        assert!(is_current, "{} is stale: run `cargo run --example {}`", path.display(), env!("CARGO_CRATE_NAME"));
+        assert!(
+            is_current,
+            "{} is stale: run `cargo run --example {}`",
+            path.display(),
+            env!("CARGO_CRATE_NAME")
+        );
     }
 }

@@ -1,6 +1,10 @@
 //! Runs the program in a real pseudo-terminal, for the tests and the benchmarks.
 
-#![allow(dead_code, clippy::unwrap_used, reason = "each user needs a part of it, and all of its input is its own")]
+#![allow(
+    dead_code,
+    clippy::unwrap_used,
+    reason = "each user needs a part of it, and all of its input is its own"
+)]
 
 use std::io::{Read, Write};
 use std::path::Path;
@@ -15,7 +19,9 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A `PATH` on which the program that was just built comes first.
 pub fn search_path() -> String {
-    let folder = Path::new(env!("CARGO_BIN_EXE_counterfoil")).parent().unwrap();
+    let folder = Path::new(env!("CARGO_BIN_EXE_counterfoil"))
+        .parent()
+        .unwrap();
     format!("{}:{}", folder.display(), env::var("PATH").unwrap())
 }
 
@@ -50,14 +56,28 @@ impl Pty {
             }
         });
         let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::default());
-        Self { shell, master: pair.master, keyboard, ask, output, parser, raw: Vec::new() }
+        Self {
+            shell,
+            master: pair.master,
+            keyboard,
+            ask,
+            output,
+            parser,
+            raw: Vec::new(),
+        }
     }
 
     #[track_caller]
     pub fn wait_for(&mut self, text: &str) -> &mut Self {
         while !self.screen().contains(text) {
-            let bytes = self.ask.send(()).ok().and_then(|()| self.output.recv_timeout(PATIENCE).ok());
-            let Some(bytes) = bytes else { panic!("no {text:?} in:\n{}", self.screen()) };
+            let bytes = self
+                .ask
+                .send(())
+                .ok()
+                .and_then(|()| self.output.recv_timeout(PATIENCE).ok());
+            let Some(bytes) = bytes else {
+                panic!("no {text:?} in:\n{}", self.screen())
+            };
             self.parser.process(&bytes);
             self.raw.extend(bytes);
         }
@@ -70,8 +90,16 @@ impl Pty {
     }
 
     pub fn resize(&mut self, cols: u16, rows: u16) {
-        self.parser.screen_mut().set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
-        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.parser
+            .screen_mut()
+            .set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
+        self.master
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
     }
 
     pub fn screen(&self) -> String {

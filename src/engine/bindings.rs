@@ -28,7 +28,9 @@ pub enum BindingsError {
 
 fn presented(fingerprint: &Option<Digest>) -> String {
     fingerprint.map_or(String::new(), |digest| {
-        format!("; it presents the key {digest}, which you must confirm elsewhere before you trust it")
+        format!(
+            "; it presents the key {digest}, which you must confirm elsewhere before you trust it"
+        )
     })
 }
 
@@ -41,21 +43,38 @@ impl Trust {
             .as_object()
             .filter(|record| (ASSERTION.recognises)(record))
             .ok_or(BindingsError::NotAnAssertion)?;
-        let presented = document.at("/signature/public_key").and_then(Json::as_str).and_then(raw_key);
+        let presented = document
+            .at("/signature/public_key")
+            .and_then(Json::as_str)
+            .and_then(raw_key);
         let presented = presented.as_ref().map(PublicKey::fingerprint_of);
         if !self.has_publisher() {
             return Err(BindingsError::NoPublisher(presented));
         }
         let verify = |trust: Trust| {
-            let report = entries(assertion).next()?.verify(&Context { trust, ..Context::default() }, Detail::Problems);
+            let report = entries(assertion).next()?.verify(
+                &Context {
+                    trust,
+                    ..Context::default()
+                },
+                Detail::Problems,
+            );
             (report.format().id == ASSERTION.format.id).then_some(report)
         };
         let refusal = |check: Option<&Check>| {
-            let cause = check.map(|check| format!("{}: {}", check.rule.id, check.message().unwrap_or(check.rule.text)));
+            let cause = check.map(|check| {
+                format!(
+                    "{}: {}",
+                    check.rule.id,
+                    check.message().unwrap_or(check.rule.text)
+                )
+            });
             BindingsError::Unverified(cause.unwrap_or_default(), presented)
         };
         let report = verify(self.without_key_list()).ok_or(BindingsError::NotAnAssertion)?;
-        let claim = report.claim().ok_or_else(|| refusal(report.problems().first().copied()))?;
+        let claim = report
+            .claim()
+            .ok_or_else(|| refusal(report.problems().first().copied()))?;
         // The list has no `use` for a publisher's key, so only its word that the key is revoked counts here.
         let listed = verify(self.clone());
         if let Some(revoked) = listed
@@ -65,9 +84,17 @@ impl Trust {
         {
             return Err(refusal(Some(revoked)));
         }
-        let contents =
-            claim.value().as_object().and_then(|claim| bindings(claim).ok()).ok_or(BindingsError::NotAnAssertion)?;
-        self.bind(contents.version, record.text("published_at").unwrap_or_default(), given, contents.keys);
+        let contents = claim
+            .value()
+            .as_object()
+            .and_then(|claim| bindings(claim).ok())
+            .ok_or(BindingsError::NotAnAssertion)?;
+        self.bind(
+            contents.version,
+            record.text("published_at").unwrap_or_default(),
+            given,
+            contents.keys,
+        );
         Ok(())
     }
 }

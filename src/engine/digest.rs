@@ -49,7 +49,9 @@ impl Digest {
 impl Ord for Digest {
     fn cmp(&self, other: &Self) -> Ordering {
         let lead = |digest: &Self| digest.0.first_chunk().copied().map(u64::from_be_bytes);
-        lead(self).cmp(&lead(other)).then_with(|| self.0.cmp(&other.0))
+        lead(self)
+            .cmp(&lead(other))
+            .then_with(|| self.0.cmp(&other.0))
     }
 }
 
@@ -77,7 +79,8 @@ pub struct Digests {
 impl Digests {
     pub fn of(value: &Json) -> Self {
         let spelled = Digest::of(Self::spelled_form(value).as_bytes());
-        let has = |test: fn(&Number) -> bool| value.any(&|value| value.as_number().is_some_and(test));
+        let has =
+            |test: fn(&Number) -> bool| value.any(&|value| value.as_number().is_some_and(test));
         let canonical = if !has(|number| !number.is_plain_integer()) {
             Some(spelled)
         } else if has(Number::is_altered_by_canonical_form) {
@@ -89,7 +92,11 @@ impl Digests {
     }
 
     pub fn spelled_form(value: &Json) -> String {
-        Style { spelled_numbers: true, ..Style::default() }.write(value)
+        Style {
+            spelled_numbers: true,
+            ..Style::default()
+        }
+        .write(value)
     }
 
     /// The digest by which the value is best known.

@@ -46,22 +46,35 @@ impl Anomaly {
 
     fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::Conflict => ("conflict", "One identity signed two different records of a kind for one action."),
-            Self::ProceededWithoutPass => {
-                ("proceeded_without_pass", "The action proceeded, and its evaluation is not PASS.")
-            }
-            Self::OutcomeBeforeEvaluation => {
-                ("outcome_before_evaluation", "The outcome is dated before the evaluation.")
-            }
-            Self::SameKey => ("same_key", "One key signed both the evaluation and the outcome."),
+            Self::Conflict => (
+                "conflict",
+                "One identity signed two different records of a kind for one action.",
+            ),
+            Self::ProceededWithoutPass => (
+                "proceeded_without_pass",
+                "The action proceeded, and its evaluation is not PASS.",
+            ),
+            Self::OutcomeBeforeEvaluation => (
+                "outcome_before_evaluation",
+                "The outcome is dated before the evaluation.",
+            ),
+            Self::SameKey => (
+                "same_key",
+                "One key signed both the evaluation and the outcome.",
+            ),
             Self::Duplicate => ("duplicate", "The same signed record appears twice."),
-            Self::MissingEvaluation => {
-                ("missing_evaluation", "An outcome has no evaluation. It is a gap in the evidence.")
-            }
-            Self::MissingOutcome => ("missing_outcome", "An evaluation has no outcome. It is a gap, not an outcome."),
-            Self::UnreceiptedAction => {
-                ("unreceipted_action", "No receipt names this committed action. Some may be withheld.")
-            }
+            Self::MissingEvaluation => (
+                "missing_evaluation",
+                "An outcome has no evaluation. It is a gap in the evidence.",
+            ),
+            Self::MissingOutcome => (
+                "missing_outcome",
+                "An evaluation has no outcome. It is a gap, not an outcome.",
+            ),
+            Self::UnreceiptedAction => (
+                "unreceipted_action",
+                "No receipt names this committed action. Some may be withheld.",
+            ),
         }
     }
 
@@ -124,20 +137,40 @@ impl Contribution {
         let record = || {
             let (act, signed) = (report.facts.act.as_ref()?, report.facts.signed.as_ref()?);
             let record = Record {
-                action: Digest::parse(&act.action_ref)
-                    .map_or_else(|| ActionRef::Malformed(act.action_ref.as_str().into()), ActionRef::Digest),
+                action: Digest::parse(&act.action_ref).map_or_else(
+                    || ActionRef::Malformed(act.action_ref.as_str().into()),
+                    ActionRef::Digest,
+                ),
                 role: act.role,
-                is_positive: report.says() == Some(if act.role == Role::Evaluation { "PASS" } else { "PROCEEDED" }),
+                is_positive: report.says()
+                    == Some(if act.role == Role::Evaluation {
+                        "PASS"
+                    } else {
+                        "PROCEEDED"
+                    }),
                 time: act.time,
                 core: Digest::of(&signed.statement),
                 signer: 0,
                 key: 0,
                 entry: 0,
             };
-            Some((record, report.signer().unwrap_or_default().into(), report.key()?.public().fingerprint()))
+            Some((
+                record,
+                report.signer().unwrap_or_default().into(),
+                report.key()?.public().fingerprint(),
+            ))
         };
-        let commitments = entry.brings().iter().flat_map(|material| material.commitments()).collect();
-        Self { record: (report.is_authentic() && !is_doubted).then(record).flatten(), commitments }
+        let commitments = entry
+            .brings()
+            .iter()
+            .flat_map(|material| material.commitments())
+            .collect();
+        Self {
+            record: (report.is_authentic() && !is_doubted)
+                .then(record)
+                .flatten(),
+            commitments,
+        }
     }
 }
 
@@ -176,8 +209,9 @@ impl Join {
             let rest = |record: &Record| (record.role, record.signer, record.core, record.entry);
             a.action.cmp(&b.action).then_with(|| rest(a).cmp(&rest(b)))
         });
-        let has_both =
-            [Role::Evaluation, Role::Outcome].iter().all(|role| records.iter().any(|record| record.role == *role));
+        let has_both = [Role::Evaluation, Role::Outcome]
+            .iter()
+            .all(|role| records.iter().any(|record| record.role == *role));
         let (mut list, mut start) = (Vec::new(), 0);
         for group in records.chunk_by(|a, b| a.action == b.action) {
             let end = start + group.len() as u32;
@@ -189,11 +223,17 @@ impl Join {
             start = end;
         }
 
-        let is_named =
-            |digest| list.binary_search_by(|action: &Action| action.action_ref.cmp(&ActionRef::Digest(digest))).is_ok();
+        let is_named = |digest| {
+            list.binary_search_by(|action: &Action| {
+                action.action_ref.cmp(&ActionRef::Digest(digest))
+            })
+            .is_ok()
+        };
         let commitments = self.commitments.into_iter().chain(material.commitments());
-        let mut unnamed: Vec<_> =
-            commitments.filter(|digests| !digests.iter().copied().any(is_named)).map(|[first, _]| first).collect();
+        let mut unnamed: Vec<_> = commitments
+            .filter(|digests| !digests.iter().copied().any(is_named))
+            .map(|[first, _]| first)
+            .collect();
         unnamed.sort_unstable();
         unnamed.dedup();
 
@@ -212,28 +252,43 @@ impl Join {
 
 /// One bit for each anomaly in an action's sorted records.
 fn anomalies(records: &[Record], set_has_both: bool) -> u8 {
-    let (evaluations, outcomes) = records.split_at(records.partition_point(|record| record.role == Role::Evaluation));
-    let neighbours =
-        || records.windows(2).filter(|pair| (pair[0].role, pair[0].signer) == (pair[1].role, pair[1].signer));
+    let (evaluations, outcomes) =
+        records.split_at(records.partition_point(|record| record.role == Role::Evaluation));
+    let neighbours = || {
+        records
+            .windows(2)
+            .filter(|pair| (pair[0].role, pair[0].signer) == (pair[1].role, pair[1].signer))
+    };
     let proceeded = outcomes.iter().any(|outcome| outcome.is_positive);
     let holds = |anomaly| match anomaly {
         Anomaly::Conflict => neighbours().any(|pair| pair[0].core != pair[1].core),
         Anomaly::Duplicate => neighbours().any(|pair| pair[0].core == pair[1].core),
-        Anomaly::ProceededWithoutPass => proceeded && evaluations.iter().any(|evaluation| !evaluation.is_positive),
+        Anomaly::ProceededWithoutPass => {
+            proceeded && evaluations.iter().any(|evaluation| !evaluation.is_positive)
+        }
         Anomaly::OutcomeBeforeEvaluation => {
             let first_outcome = outcomes.iter().filter_map(|outcome| outcome.time).min();
-            first_outcome.is_some_and(|first| evaluations.iter().any(|evaluation| evaluation.time > Some(first)))
+            first_outcome.is_some_and(|first| {
+                evaluations
+                    .iter()
+                    .any(|evaluation| evaluation.time > Some(first))
+            })
         }
         Anomaly::SameKey => {
             let mut keys: Vec<_> = outcomes.iter().map(|outcome| outcome.key).collect();
             keys.sort_unstable();
-            evaluations.iter().any(|evaluation| keys.binary_search(&evaluation.key).is_ok())
+            evaluations
+                .iter()
+                .any(|evaluation| keys.binary_search(&evaluation.key).is_ok())
         }
         Anomaly::MissingEvaluation => evaluations.is_empty() && (set_has_both || proceeded),
         Anomaly::MissingOutcome => outcomes.is_empty() && set_has_both,
         Anomaly::UnreceiptedAction => false,
     };
-    Anomaly::ALL.into_iter().map(|anomaly| u8::from(holds(anomaly)) << anomaly as u8).sum()
+    Anomaly::ALL
+        .into_iter()
+        .map(|anomaly| u8::from(holds(anomaly)) << anomaly as u8)
+        .sum()
 }
 
 /// One action, with what was found about it.
@@ -253,7 +308,9 @@ impl Action {
 
     /// All that was found about it, the gravest first.
     pub fn anomalies(&self) -> impl Iterator<Item = Anomaly> {
-        Anomaly::ALL.into_iter().filter(|&anomaly| self.has(anomaly))
+        Anomaly::ALL
+            .into_iter()
+            .filter(|&anomaly| self.has(anomaly))
     }
 }
 

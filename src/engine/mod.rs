@@ -23,10 +23,15 @@ use report::{Detail, Format, Report};
 
 /// Verifies every entry in one JSON document, with evidence for each check.
 pub fn verify(document: &[u8], context: &Context) -> Vec<Report> {
-    entry::entries(document).map(|entry| entry.verify(context, Detail::Evidence)).collect()
+    entry::entries(document)
+        .map(|entry| entry.verify(context, Detail::Evidence))
+        .collect()
 }
 
 /// Every kind of entry that can be verified, with its rules.
 pub fn formats() -> impl Iterator<Item = &'static Format> {
-    formats::HANDLERS.into_iter().map(|handler| &handler.format).chain([&fixture::FORMAT])
+    formats::HANDLERS
+        .into_iter()
+        .map(|handler| &handler.format)
+        .chain([&fixture::FORMAT])
 }

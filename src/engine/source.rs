@@ -27,13 +27,20 @@ pub enum ReadError {
 }
 
 /// Turns bytes into text. A byte-order mark picks the encoding, else it is `assumed`; nothing is replaced.
-pub fn decode(bytes: &[u8], assumed: &'static Encoding) -> Result<(String, &'static Encoding), ReadError> {
+pub fn decode(
+    bytes: &[u8],
+    assumed: &'static Encoding,
+) -> Result<(String, &'static Encoding), ReadError> {
     if bytes.len() > MAX_DOCUMENT_BYTES {
         return Err(ReadError::TooLarge);
     }
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((assumed, 0));
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-    Ok((text.ok_or(ReadError::Undecodable(encoding.name()))?.into_owned(), encoding))
+    Ok((
+        text.ok_or(ReadError::Undecodable(encoding.name()))?
+            .into_owned(),
+        encoding,
+    ))
 }
 
 /// Reads one strict JSON document in which no object repeats a name.
@@ -56,17 +63,31 @@ impl Source {
     pub fn read(bytes: &[u8], assumed: &'static Encoding) -> Result<Self, ReadError> {
         let (text, encoding) = decode(bytes, assumed)?;
         let root = json::parse(&text).map_err(ReadError::Syntax)?;
-        Ok(Self { root, text, encoding, size: bytes.len(), spans: OnceLock::new() })
+        Ok(Self {
+            root,
+            text,
+            encoding,
+            size: bytes.len(),
+            spans: OnceLock::new(),
+        })
     }
 
     /// A source like this one, with other text.
     pub fn with_text(&self, text: String) -> Result<Self, SyntaxError> {
         let size = (self.size + text.len()).saturating_sub(self.text.len());
-        Ok(Self { root: json::parse(&text)?, text, encoding: self.encoding, size, spans: OnceLock::new() })
+        Ok(Self {
+            root: json::parse(&text)?,
+            text,
+            encoding: self.encoding,
+            size,
+            spans: OnceLock::new(),
+        })
     }
 
     pub fn into_unambiguous(self) -> Result<Json, ReadError> {
-        self.root.repeated_member().map_or(Ok(self.root), |pointer| Err(ReadError::Repeated(pointer)))
+        self.root
+            .repeated_member()
+            .map_or(Ok(self.root), |pointer| Err(ReadError::Repeated(pointer)))
     }
 
     /// The text of the value at `pointer`; for the root, the whole text.
@@ -74,8 +95,13 @@ impl Source {
         if pointer.is_empty() {
             return &self.text;
         }
-        let spans =
-            self.spans.get_or_init(|| json::parse_with_spans(&self.text).map(|(_, spans)| spans).unwrap_or_default());
-        spans.at(&self.root, pointer).map_or("", |span| &self.text[span.value.clone()])
+        let spans = self.spans.get_or_init(|| {
+            json::parse_with_spans(&self.text)
+                .map(|(_, spans)| spans)
+                .unwrap_or_default()
+        });
+        spans
+            .at(&self.root, pointer)
+            .map_or("", |span| &self.text[span.value.clone()])
     }
 }

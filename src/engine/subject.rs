@@ -56,12 +56,21 @@ impl Subject {
 
     /// The material that the entry can draw on. `own` is a fixture's.
     pub fn supply<'a>(&'a self, context: &'a Context, own: Option<&'a Material>) -> Supply<'a> {
-        Supply { own, around: &self.material, given: &context.material, item: &self.item }
+        Supply {
+            own,
+            around: &self.material,
+            given: &context.material,
+            item: &self.item,
+        }
     }
 
     pub fn file_document(&self) -> Document {
         let text = self.source.text_at(&self.item_pointer);
-        let bytes_name = if self.source.encoding == encoding_rs::UTF_8 { "File bytes" } else { "File as UTF-8" };
+        let bytes_name = if self.source.encoding == encoding_rs::UTF_8 {
+            "File bytes"
+        } else {
+            "File as UTF-8"
+        };
         Document {
             home: Home::At(String::new()),
             ..Document::plain(FILE, bytes_name, Some(self.item.clone()), text.into())

@@ -21,7 +21,15 @@ impl Instant {
         let is_leap_second = field(17)? == 60;
         let second = if is_leap_second { 59 } else { field(17)? };
         let year = civil[..4].parse().ok()?;
-        let local = DateTime::new(year, field(5)?, field(8)?, field(11)?, field(14)?, second, nanoseconds(fraction)?);
+        let local = DateTime::new(
+            year,
+            field(5)?,
+            field(8)?,
+            field(11)?,
+            field(14)?,
+            second,
+            nanoseconds(fraction)?,
+        );
         let since_epoch = local.ok()?.duration_since(EPOCH) - offset(zone)?;
         // A leap second can only end a UTC day.
         let whole_seconds = since_epoch.as_nanos().div_euclid(1_000_000_000);
@@ -34,12 +42,20 @@ impl Instant {
             return Vec::new();
         };
         let digits = format!("{:09}", utc.subsec_nanosecond());
-        let lossless = [0, 3, 6, 9].into_iter().filter(|&count| digits[count..].bytes().all(|digit| digit == b'0'));
+        let lossless = [0, 3, 6, 9]
+            .into_iter()
+            .filter(|&count| digits[count..].bytes().all(|digit| digit == b'0'));
         let civil = lossless.map(|count| {
             let point = if count == 0 { "" } else { "." };
-            format!("{}{point}{}", utc.strftime("%Y-%m-%dT%H:%M:%S"), &digits[..count])
+            format!(
+                "{}{point}{}",
+                utc.strftime("%Y-%m-%dT%H:%M:%S"),
+                &digits[..count]
+            )
         });
-        civil.flat_map(|civil| [format!("{civil}Z"), format!("{civil}+00:00")]).collect()
+        civil
+            .flat_map(|civil| [format!("{civil}Z"), format!("{civil}+00:00")])
+            .collect()
     }
 }
 
@@ -56,8 +72,13 @@ fn nanoseconds(fraction: &str) -> Option<i32> {
     if fraction.is_empty() {
         return Some(0);
     }
-    let digits = fraction.strip_prefix('.').filter(|digits| !digits.is_empty())?;
-    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| format!("{digits:0<9.9}").parse().ok())?
+    let digits = fraction
+        .strip_prefix('.')
+        .filter(|digits| !digits.is_empty())?;
+    digits
+        .bytes()
+        .all(|byte| byte.is_ascii_digit())
+        .then(|| format!("{digits:0<9.9}").parse().ok())?
 }
 
 fn offset(zone: &str) -> Option<SignedDuration> {

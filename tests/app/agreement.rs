@@ -22,7 +22,9 @@ const SAMPLES: [&str; 9] = [
 /// A sample on one line, half of the time with one byte overwritten.
 fn line() -> impl Strategy<Value = String> {
     (select(&SAMPLES[..]), any::<Option<Index>>(), "[0a\"]").prop_map(|(name, at, new)| {
-        let mut line = serde_json::from_str::<Value>(&sample(name)).unwrap().to_string();
+        let mut line = serde_json::from_str::<Value>(&sample(name))
+            .unwrap()
+            .to_string();
         if let Some(at) = at.map(|at| at.index(line.len())) {
             line.replace_range(at..=at, &new);
         }
@@ -31,8 +33,15 @@ fn line() -> impl Strategy<Value = String> {
 }
 
 fn ids(report: &Value, outcome: &str) -> String {
-    let checks = report["checks"].as_array().unwrap().iter().filter(|check| check["outcome"] == outcome);
-    checks.map(|check| check["id"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    let checks = report["checks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|check| check["outcome"] == outcome);
+    checks
+        .map(|check| check["id"].as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 proptest! {

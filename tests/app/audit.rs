@@ -13,11 +13,15 @@ fn audit(folder: &Folder, receipts: &str) -> Ran {
 #[test]
 fn the_page_has_each_problem_with_its_diagnosis_and_what_repeats_the_run() {
     let folder = Folder::new();
-    let ran =
-        shell(&format!("counterfoil audit fixtures/ledger {TRUST} --html {folder}/out.html --csv {folder}/out.csv"));
+    let ran = shell(&format!(
+        "counterfoil audit fixtures/ledger {TRUST} --html {folder}/out.html --csv {folder}/out.csv"
+    ));
     assert_eq!(ran.exit, 1);
     let page = folder.read("out.html");
-    let (input, key) = (sha256(sample("ledger/receipts.jsonl")), Key::named("evaluator").fingerprint());
+    let (input, key) = (
+        sha256(sample("ledger/receipts.jsonl")),
+        Key::named("evaluator").fingerprint(),
+    );
     for wanted in [
         "1 of 15 entries did not verify.",
         "receipts.jsonl:5, fixtures/ledger/receipts.jsonl:6",
@@ -30,14 +34,27 @@ fn the_page_has_each_problem_with_its_diagnosis_and_what_repeats_the_run() {
     ] {
         assert_has(&page, wanted);
     }
-    ["<script", "src=", "href=", "url(", "@import"].iter().for_each(|outside| assert_lacks(&page, outside));
+    ["<script", "src=", "href=", "url(", "@import"]
+        .iter()
+        .for_each(|outside| assert_lacks(&page, outside));
     insta::assert_snapshot!(folder.read("out.csv"));
 }
 
 #[test]
 fn text_from_a_receipt_is_neither_markup_nor_a_formula() {
     let folder = Folder::new();
-    let texts = ["<img src=x>", "=1+1", "+1", "-1", "@SUM(1)", " =1", "\t=1", "a;=1", "a\n=1", "\"=1"];
+    let texts = [
+        "<img src=x>",
+        "=1+1",
+        "+1",
+        "-1",
+        "@SUM(1)",
+        " =1",
+        "\t=1",
+        "a;=1",
+        "a\n=1",
+        "\"=1",
+    ];
     let hostile = |text: &&str| {
         ["/evaluation_state", "/action_ref", "/evaluator_id"]
             .iter()
@@ -47,17 +64,30 @@ fn text_from_a_receipt_is_neither_markup_nor_a_formula() {
     assert_lacks(folder.read("out.html"), "<img");
     assert_has(folder.read("out.html"), "img src=x");
     let table = folder.read("out.csv");
-    let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes()).into_records().map(Result::unwrap).collect();
-    assert_eq!((rows.len(), table.lines().count()), (texts.len(), texts.len() + 1));
+    let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes())
+        .into_records()
+        .map(Result::unwrap)
+        .collect();
+    assert_eq!(
+        (rows.len(), table.lines().count()),
+        (texts.len(), texts.len() + 1)
+    );
     for cell in rows.iter().flatten().flat_map(|cell| cell.split(';')) {
-        assert!(!cell.trim_start_matches([' ', '"', '\t']).starts_with(['=', '+', '-', '@']), "{cell}");
+        assert!(
+            !cell
+                .trim_start_matches([' ', '"', '\t'])
+                .starts_with(['=', '+', '-', '@']),
+            "{cell}"
+        );
     }
 }
 
 #[test]
 fn past_its_limit_the_page_shows_the_worst_and_counts_the_rest() {
     let folder = Folder::new();
-    let lines = (0..230).map(|_| "{}".to_owned()).chain([forged(1).to_string()]);
+    let lines = (0..230)
+        .map(|_| "{}".to_owned())
+        .chain([forged(1).to_string()]);
     audit(&folder, &ledger(lines));
     assert_has(folder.read("out.html"), "in.jsonl:231");
     assert_has(folder.read("out.html"), "31 more");
@@ -69,7 +99,10 @@ fn only_a_conflict_changes_the_exit() {
     let other = Key::named("evaluator").record(&evaluation(&action_ref(1), "FAIL"));
     for (second, id, exit) in [(passing(1), "duplicate", 0), (other, "conflict", 1)] {
         let ran = audit(&Folder::new(), &ledger([passing(1), second]));
-        assert_eq!((ran.exit, ran.each("/findings/0/id")), (exit, vec![id.to_owned()]));
+        assert_eq!(
+            (ran.exit, ran.each("/findings/0/id")),
+            (exit, vec![id.to_owned()])
+        );
     }
 }
 
@@ -87,7 +120,9 @@ fn an_output_never_replaces_an_input() {
         "in.json --html key.pub",
         "- --csv in.json < in.json",
     ] {
-        let ran = shell(&format!("cd {folder}; counterfoil audit --key key.pub {arguments}"));
+        let ran = shell(&format!(
+            "cd {folder}; counterfoil audit --key key.pub {arguments}"
+        ));
         assert_eq!(
             (ran.exit, folder.read("in.json"), folder.read("key.pub")),
             (2, receipt.clone(), key.clone()),
@@ -99,10 +134,18 @@ fn an_output_never_replaces_an_input() {
 #[test]
 fn a_failed_write_leaves_the_old_file_and_no_other() {
     let folder = Folder::new();
-    let (path, out) = (folder.put("in.jsonl", ledger((0..100).map(forged))), folder.put("out", "old"));
+    let (path, out) = (
+        folder.put("in.jsonl", ledger((0..100).map(forged))),
+        folder.put("out", "old"),
+    );
     for option in ["--csv", "--html"] {
-        let ran = shell(&format!("trap '' XFSZ; ulimit -f 4; counterfoil audit {path} {EVALUATOR_KEY} {option} {out}"));
+        let ran = shell(&format!(
+            "trap '' XFSZ; ulimit -f 4; counterfoil audit {path} {EVALUATOR_KEY} {option} {out}"
+        ));
         assert_has(ran.err, "cannot write");
-        assert_eq!((ran.exit, folder.read("out"), folder.names().join(" ")), (2, "old".into(), "in.jsonl out".into()));
+        assert_eq!(
+            (ran.exit, folder.read("out"), folder.names().join(" ")),
+            (2, "old".into(), "in.jsonl out".into())
+        );
     }
 }

@@ -4,8 +4,8 @@ use crate::support::*;
 
 fn transcript(commands: &[&str]) -> String {
     let one = |command: &&str| {
-        let options =
-            [("EZA", EZA), ("KEY", EVALUATOR_KEY), ("TRUST", TRUST)].map(|(name, text)| format!("{name}='{text}'; "));
+        let options = [("EZA", EZA), ("KEY", EVALUATOR_KEY), ("TRUST", TRUST)]
+            .map(|(name, text)| format!("{name}='{text}'; "));
         let Ran { exit, out, err } = shell(&(options.concat() + command));
         format!("$ {command}\n{err}{}\n[exit {exit}]\n\n", out.trim_end())
     };
@@ -77,28 +77,47 @@ fn unusable_options_are_named() {
 
 #[test]
 fn a_replay_exits_by_its_own_verdict() {
-    let exits =
-        ["continuity/unearned-pass.json", "continuity/evaluation.json", "replay/03*", "eza/read.json"].map(|path| {
-            ["replay", "verify"].map(|command| shell(&format!("counterfoil {command} fixtures/{path} {TRUST}")).exit)
-        });
+    let exits = [
+        "continuity/unearned-pass.json",
+        "continuity/evaluation.json",
+        "replay/03*",
+        "eza/read.json",
+    ]
+    .map(|path| {
+        ["replay", "verify"]
+            .map(|command| shell(&format!("counterfoil {command} fixtures/{path} {TRUST}")).exit)
+    });
     assert_eq!(exits, [[1, 1], [3, 0], [0, 3], [3, 0]]);
 }
 
 #[test]
 fn the_printed_profile_reads_back() {
-    let ran = shell(&format!("counterfoil profile | counterfoil verify fixtures/eza/read.json {EZA} --profile -"));
+    let ran = shell(&format!(
+        "counterfoil profile | counterfoil verify fixtures/eza/read.json {EZA} --profile -"
+    ));
     assert_eq!(ran.exit, 0, "{}", ran.err);
 }
 
 #[test]
 fn it_describes_itself() {
-    assert_has(shell("counterfoil --version").out, env!("CARGO_PKG_VERSION"));
+    assert_has(
+        shell("counterfoil --version").out,
+        env!("CARGO_PKG_VERSION"),
+    );
     assert_has(shell("counterfoil man").out, ".TH counterfoil 1");
     for name in ["bash", "zsh", "fish", "powershell"] {
-        assert_has(shell(&format!("counterfoil completions {name}")).out, "publisher-key");
+        assert_has(
+            shell(&format!("counterfoil completions {name}")).out,
+            "publisher-key",
+        );
     }
-    for command in ["", "verify", "replay", "audit", "bytes", "canon", "explain", "profile"] {
-        assert_has(shell(&format!("counterfoil {command} --help")).out, "\nExample");
+    for command in [
+        "", "verify", "replay", "audit", "bytes", "canon", "explain", "profile",
+    ] {
+        assert_has(
+            shell(&format!("counterfoil {command} --help")).out,
+            "\nExample",
+        );
     }
 }
 
@@ -108,7 +127,9 @@ fn a_closed_pipe_keeps_the_verdict() {
     let good = ledger((0..300).map(passing));
     for (last, exit) in [(forged(0), "1"), (passing(0), "0")] {
         let path = folder.put("ledger.jsonl", format!("{good}{last}"));
-        let ran = shell(&format!("(counterfoil verify {path} {EVALUATOR_KEY} --format json; echo $? >&2) | head -c 1"));
+        let ran = shell(&format!(
+            "(counterfoil verify {path} {EVALUATOR_KEY} --format json; echo $? >&2) | head -c 1"
+        ));
         assert_eq!(ran.err.lines().last(), Some(exit));
     }
 }
@@ -116,8 +137,16 @@ fn a_closed_pipe_keeps_the_verdict() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error() {
-    for command in ["verify", "verify --format json", "replay", "audit", "audit --format json"] {
-        let ran = shell(&format!("counterfoil {command} fixtures/replay/01* {EVALUATOR_KEY} > /dev/full"));
+    for command in [
+        "verify",
+        "verify --format json",
+        "replay",
+        "audit",
+        "audit --format json",
+    ] {
+        let ran = shell(&format!(
+            "counterfoil {command} fixtures/replay/01* {EVALUATOR_KEY} > /dev/full"
+        ));
         assert_eq!(ran.exit, 2, "{command}");
         assert_has(ran.err, "cannot write to standard output");
     }

@@ -23,15 +23,31 @@ fn an_endless_stream_is_refused_wherever_it_is_given() {
         assert_has(ran.out + &ran.err, "larger than the limit of 64 MiB");
         assert_eq!(ran.exit, exit, "{arguments}");
     }
-    assert_eq!(shell(&format!("{CAP}; counterfoil verify {receipt} --key /dev/zero")).exit, 2);
+    assert_eq!(
+        shell(&format!(
+            "{CAP}; counterfoil verify {receipt} --key /dev/zero"
+        ))
+        .exit,
+        2
+    );
 }
 
 #[test]
 fn a_line_of_a_gigabyte_ends_its_ledger_and_the_next_file_is_read() {
     let folder = Folder::new();
-    let (long, next) = (folder.put("a.jsonl", ledger([passing(1)])), folder.put("b.json", passing(2).to_string()));
-    std::fs::File::options().append(true).open(&long).unwrap().set_len(1 << 30).unwrap();
-    let ran = shell(&format!("{CAP}; counterfoil verify {long} {next} {EVALUATOR_KEY} --format json --threads 2"));
+    let (long, next) = (
+        folder.put("a.jsonl", ledger([passing(1)])),
+        folder.put("b.json", passing(2).to_string()),
+    );
+    std::fs::File::options()
+        .append(true)
+        .open(&long)
+        .unwrap()
+        .set_len(1 << 30)
+        .unwrap();
+    let ran = shell(&format!(
+        "{CAP}; counterfoil verify {long} {next} {EVALUATOR_KEY} --format json --threads 2"
+    ));
     assert_eq!(ran.each("/checks/0/outcome"), ["pass", "fail", "pass"]);
     assert_has(ran.err, "not read: all that follows the size limit");
 }
@@ -39,8 +55,21 @@ fn a_line_of_a_gigabyte_ends_its_ledger_and_the_next_file_is_read() {
 #[test]
 fn a_first_line_of_exactly_the_limit_is_read() {
     let (folder, first) = (Folder::new(), passing(1).to_string());
-    let path = folder.put("a.json", format!("{}{first}\r\n{}", " ".repeat((64 << 20) - first.len()), passing(2)));
-    assert_eq!(shell(&format!("counterfoil verify {path} {EVALUATOR_KEY} --format json")).each("/line"), ["1", "2"]);
+    let path = folder.put(
+        "a.json",
+        format!(
+            "{}{first}\r\n{}",
+            " ".repeat((64 << 20) - first.len()),
+            passing(2)
+        ),
+    );
+    assert_eq!(
+        shell(&format!(
+            "counterfoil verify {path} {EVALUATOR_KEY} --format json"
+        ))
+        .each("/line"),
+        ["1", "2"]
+    );
 }
 
 #[test]
@@ -49,6 +78,9 @@ fn depth_is_refused_from_128_levels_on() {
     for (levels, exit) in [(127, 0), (128, 1), (1_000_000, 1)] {
         let path = folder.put("deep.json", "[".repeat(levels) + &"]".repeat(levels));
         let ran = shell(&format!("{CAP}; counterfoil canon {path}"));
-        assert_eq!((ran.exit, ran.err.contains("more than 127 levels")), (exit, exit == 1));
+        assert_eq!(
+            (ran.exit, ran.err.contains("more than 127 levels")),
+            (exit, exit == 1)
+        );
     }
 }

@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::mint::*;
 use crate::pty::search_path;
 
-pub const EZA: &str = "--key fixtures/keys/evidence.pub --release-manifest fixtures/release-manifest.json";
+pub const EZA: &str =
+    "--key fixtures/keys/evidence.pub --release-manifest fixtures/release-manifest.json";
 pub const EVALUATOR_KEY: &str = "--key fixtures/keys/evaluator.pub";
 /// Under these options every genuine sample verifies.
 pub const TRUST: &str = "--key fixtures/keys/evidence.pub --release-manifest fixtures/release-manifest.json \
@@ -15,7 +16,12 @@ pub const TRUST: &str = "--key fixtures/keys/evidence.pub --release-manifest fix
     --key-list fixtures/keys/sar-keys.json";
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(8032), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(8032),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 pub struct Ran {
@@ -26,21 +32,35 @@ pub struct Ran {
 
 /// Runs a line of shell in the project's root.
 pub fn shell(line: &str) -> Ran {
-    let output =
-        Command::new("sh").args(["-c", line]).env("PATH", search_path()).stdin(Stdio::null()).output().unwrap();
+    let output = Command::new("sh")
+        .args(["-c", line])
+        .env("PATH", search_path())
+        .stdin(Stdio::null())
+        .output()
+        .unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { exit: output.status.code().unwrap(), out, err }
+    Ran {
+        exit: output.status.code().unwrap(),
+        out,
+        err,
+    }
 }
 
 impl Ran {
     pub fn json(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// One member of each line, as text.
     pub fn each(&self, pointer: &str) -> Vec<String> {
         let text = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
-        self.json().iter().map(|line| text(line.pointer(pointer).unwrap())).collect()
+        self.json()
+            .iter()
+            .map(|line| text(line.pointer(pointer).unwrap()))
+            .collect()
     }
 }
 
@@ -65,8 +85,10 @@ impl Folder {
     }
 
     pub fn names(&self) -> Vec<String> {
-        let mut names: Vec<_> =
-            fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        let mut names: Vec<_> = fs::read_dir(&self.0)
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
         names.sort();
         names
     }
@@ -91,15 +113,26 @@ pub fn forged(number: usize) -> Value {
 }
 
 pub fn ledger(lines: impl IntoIterator<Item: ToString>) -> String {
-    lines.into_iter().map(|line| line.to_string() + "\n").collect()
+    lines
+        .into_iter()
+        .map(|line| line.to_string() + "\n")
+        .collect()
 }
 
 #[track_caller]
 pub fn assert_has(text: impl AsRef<str>, wanted: &str) {
-    assert!(text.as_ref().contains(wanted), "no {wanted:?} in:\n{}", text.as_ref());
+    assert!(
+        text.as_ref().contains(wanted),
+        "no {wanted:?} in:\n{}",
+        text.as_ref()
+    );
 }
 
 #[track_caller]
 pub fn assert_lacks(text: impl AsRef<str>, unwanted: &str) {
-    assert!(!text.as_ref().contains(unwanted), "{unwanted:?} in:\n{}", text.as_ref());
+    assert!(
+        !text.as_ref().contains(unwanted),
+        "{unwanted:?} in:\n{}",
+        text.as_ref()
+    );
 }

@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 use crate::pty::{PATIENCE, Pty};
 use crate::support::*;
 
-const REJECTED: &str = "counterfoil fixtures/continuity/edited.json --key fixtures/keys/evaluator.pub";
+const REJECTED: &str =
+    "counterfoil fixtures/continuity/edited.json --key fixtures/keys/evaluator.pub";
 /// It prints `cooked` only if the terminal has its line editing and its echo.
-const REPORT: &str = "echo \"exit $?\"; stty -a | grep -q ' icanon .* echo ' && echo cooked; echo reported; read _";
+const REPORT: &str =
+    "echo \"exit $?\"; stty -a | grep -q ' icanon .* echo ' && echo cooked; echo reported; read _";
 
 /// Starts a command, with [`REPORT`] after it, and waits for its first screen.
 fn inspecting(command: &str) -> Pty {
@@ -21,12 +23,20 @@ impl Pty {
     fn modes(&self) -> [bool; 4] {
         let screen = self.parser.screen();
         let has_mouse = screen.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
-        [screen.alternate_screen(), has_mouse, screen.bracketed_paste(), screen.hide_cursor()]
+        [
+            screen.alternate_screen(),
+            has_mouse,
+            screen.bracketed_paste(),
+            screen.hide_cursor(),
+        ]
     }
 
     #[track_caller]
     fn assert_given_back(&mut self, exit: i32) {
-        assert_has(self.wait_for("reported").screen(), &format!("exit {exit}\ncooked\n"));
+        assert_has(
+            self.wait_for("reported").screen(),
+            &format!("exit {exit}\ncooked\n"),
+        );
         assert_eq!(self.modes(), [false; 4]);
     }
 }
@@ -35,28 +45,50 @@ impl Pty {
 fn quitting_gives_the_verdict() {
     inspecting(REJECTED).press("q").assert_given_back(1);
     inspecting(REJECTED).press("/abc\x03").assert_given_back(1);
-    inspecting("counterfoil fixtures/eza/read.json").press("q").assert_given_back(3);
-    inspecting("counterfoil").wait_for("counterfoil demo").press("q").assert_given_back(0);
+    inspecting("counterfoil fixtures/eza/read.json")
+        .press("q")
+        .assert_given_back(3);
+    inspecting("counterfoil")
+        .wait_for("counterfoil demo")
+        .press("q")
+        .assert_given_back(0);
 }
 
 #[test]
 fn a_pipe_is_inspected_with_keys_from_the_terminal() {
-    let mut session = inspecting(&format!("cat fixtures/ledger/receipts.jsonl | counterfoil {TRUST}"));
-    session.wait_for("1/15").press("\r").wait_for("was signed as FAIL").press("q").assert_given_back(1);
+    let mut session = inspecting(&format!(
+        "cat fixtures/ledger/receipts.jsonl | counterfoil {TRUST}"
+    ));
+    session
+        .wait_for("1/15")
+        .press("\r")
+        .wait_for("was signed as FAIL")
+        .press("q")
+        .assert_given_back(1);
 }
 
 #[test]
 fn leaving_before_a_pipe_has_ended_is_not_a_success() {
     let folder = Folder::new();
-    let (path, pipe) = (folder.put("a.jsonl", ledger((0..3).map(passing))), format!("{folder}/pipe"));
-    let mut session =
-        inspecting(&format!("mkfifo {pipe}; exec 3<>{pipe}; cat {path} >&3; counterfoil {EVALUATOR_KEY} < {pipe}"));
-    session.wait_for("Still verifying").wait_for("3 verified").press("q").assert_given_back(3);
+    let (path, pipe) = (
+        folder.put("a.jsonl", ledger((0..3).map(passing))),
+        format!("{folder}/pipe"),
+    );
+    let mut session = inspecting(&format!(
+        "mkfifo {pipe}; exec 3<>{pipe}; cat {path} >&3; counterfoil {EVALUATOR_KEY} < {pipe}"
+    ));
+    session
+        .wait_for("Still verifying")
+        .wait_for("3 verified")
+        .press("q")
+        .assert_given_back(3);
 }
 
 #[test]
 fn suspending_gives_the_terminal_back_until_it_resumes() {
-    let mut session = inspecting(&format!("set -m; {REJECTED}; {REPORT}; printf '\\033[2J'; fg"));
+    let mut session = inspecting(&format!(
+        "set -m; {REJECTED}; {REPORT}; printf '\\033[2J'; fg"
+    ));
     session.press("\x1a").assert_given_back(148);
     assert_has(session.press("\n").wait_for("q quit").screen(), "REJECTED");
     assert_eq!(session.modes(), [true; 4]);
@@ -92,7 +124,10 @@ fn a_panic_gives_the_terminal_back() {
         thread::spawn(|| panic!("on purpose")).join().unwrap();
     }
     let this = std::env::current_exe().unwrap();
-    let mut session = Pty::start(&format!("PANICS=1 '{}' --nocapture a_panic_gives; {REPORT}", this.display()));
+    let mut session = Pty::start(&format!(
+        "PANICS=1 '{}' --nocapture a_panic_gives; {REPORT}",
+        this.display()
+    ));
     session.assert_given_back(2);
     assert_has(session.screen(), "on purpose");
     assert_has(String::from_utf8_lossy(&session.raw), "\x1b[?1049h");
@@ -102,17 +137,30 @@ fn a_panic_gives_the_terminal_back() {
 fn it_follows_a_resize() {
     let mut session = inspecting(REJECTED);
     session.resize(160, 40);
-    session.wait_for("signature.presented_key").press("q").assert_given_back(1);
+    session
+        .wait_for("signature.presented_key")
+        .press("q")
+        .assert_given_back(1);
 }
 
 #[test]
 fn without_colour_the_selection_still_shows() {
     let session = inspecting(&format!("NO_COLOR=1 {REJECTED}"));
     let cells = (0..24).flat_map(|row| (0..80).map(move |column| (row, column)));
-    let cells: Vec<_> = cells.map(|(row, column)| session.parser.screen().cell(row, column).unwrap()).collect();
-    assert!(cells.iter().all(|cell| [cell.fgcolor(), cell.bgcolor()] == [vt100::Color::Default; 2]));
+    let cells: Vec<_> = cells
+        .map(|(row, column)| session.parser.screen().cell(row, column).unwrap())
+        .collect();
+    assert!(
+        cells
+            .iter()
+            .all(|cell| [cell.fgcolor(), cell.bgcolor()] == [vt100::Color::Default; 2])
+    );
     assert_has(
-        cells.iter().filter(|cell| cell.inverse()).map(|cell| cell.contents()).collect::<String>(),
+        cells
+            .iter()
+            .filter(|cell| cell.inverse())
+            .map(|cell| cell.contents())
+            .collect::<String>(),
         "Signature holds",
     );
 }
@@ -120,6 +168,9 @@ fn without_colour_the_selection_still_shows() {
 #[test]
 fn copying_reaches_the_terminal() {
     let mut session = inspecting(REJECTED);
-    session.wait_for("was signed as").press("yy").wait_for("Copied the value");
+    session
+        .wait_for("was signed as")
+        .press("yy")
+        .wait_for("Copied the value");
     assert_has(String::from_utf8_lossy(&session.raw), "\x1b]52;c;UEFTUw==");
 }

@@ -46,24 +46,52 @@ fn relaid(value: &Value, choices: &mut dyn Iterator<Item = u8>) -> String {
     let gap = ["", " ", "\r\n", "\t "][usize::from(choices.next().unwrap() % 4)];
     let text = match value {
         Value::String(text) => {
-            let mut write = |c: char| match choices.next().unwrap().is_multiple_of(3) || c < ' ' || "\"\\".contains(c) {
-                true => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04X}")).collect(),
+            let mut write = |c: char| match choices.next().unwrap().is_multiple_of(3)
+                || c < ' '
+                || "\"\\".contains(c)
+            {
+                true => c
+                    .encode_utf16(&mut [0; 2])
+                    .iter()
+                    .map(|unit| format!("\\u{unit:04X}"))
+                    .collect(),
                 false => c.to_string(),
             };
             format!("\"{}\"", text.chars().map(&mut write).collect::<String>())
         }
         Value::Array(elements) => {
-            format!("[{}]", elements.iter().map(|element| relaid(element, choices)).collect::<Vec<_>>().join(","))
+            format!(
+                "[{}]",
+                elements
+                    .iter()
+                    .map(|element| relaid(element, choices))
+                    .collect::<Vec<_>>()
+                    .join(",")
+            )
         }
         Value::Object(members) => {
             let mut members: Vec<_> = members
                 .iter()
                 .map(|(name, value)| {
-                    (choices.next(), format!("{}:{}", relaid(&json!(name), choices), relaid(value, choices)))
+                    (
+                        choices.next(),
+                        format!(
+                            "{}:{}",
+                            relaid(&json!(name), choices),
+                            relaid(value, choices)
+                        ),
+                    )
                 })
                 .collect();
             members.sort();
-            format!("{{{}}}", members.into_iter().map(|(_, member)| member).collect::<Vec<_>>().join(","))
+            format!(
+                "{{{}}}",
+                members
+                    .into_iter()
+                    .map(|(_, member)| member)
+                    .collect::<Vec<_>>()
+                    .join(",")
+            )
         }
         scalar => scalar.to_string(),
     };
@@ -71,7 +99,11 @@ fn relaid(value: &Value, choices: &mut dyn Iterator<Item = u8>) -> String {
 }
 
 fn outcomes(report: &Report) -> Vec<(&'static str, Outcome)> {
-    report.checks().iter().map(|check| (check.rule.id, check.outcome)).collect()
+    report
+        .checks()
+        .iter()
+        .map(|check| (check.rule.id, check.outcome))
+        .collect()
 }
 
 fn strings(value: &Value, pointer: String, found: &mut Vec<String>) {
@@ -81,20 +113,28 @@ fn strings(value: &Value, pointer: String, found: &mut Vec<String>) {
             .iter()
             .enumerate()
             .for_each(|(index, element)| strings(element, format!("{pointer}/{index}"), found)),
-        Value::Object(members) => {
-            members.iter().for_each(|(name, member)| strings(member, format!("{pointer}/{name}"), found))
-        }
+        Value::Object(members) => members
+            .iter()
+            .for_each(|(name, member)| strings(member, format!("{pointer}/{name}"), found)),
         _ => {}
     }
 }
 
 /// The signed statement of a genuine receipt, and the receipt with that statement replaced.
 fn statement(receipt: &Value, context: &Context) -> (Value, impl Fn(&str, Value) -> Value) {
-    let signed: Value = serde_json::from_str(report(receipt, context).claim().unwrap().text()).unwrap();
-    (signed.clone(), move |pointer: &str, value: Value| match receipt.get("payload_hex") {
-        Some(_) => with(receipt, "/payload_hex", hex::encode(with(&signed, pointer, value).to_string())),
-        None => with(receipt, pointer, value),
-    })
+    let signed: Value =
+        serde_json::from_str(report(receipt, context).claim().unwrap().text()).unwrap();
+    (
+        signed.clone(),
+        move |pointer: &str, value: Value| match receipt.get("payload_hex") {
+            Some(_) => with(
+                receipt,
+                "/payload_hex",
+                hex::encode(with(&signed, pointer, value).to_string()),
+            ),
+            None => with(receipt, pointer, value),
+        },
+    )
 }
 
 proptest! {

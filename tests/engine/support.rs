@@ -10,7 +10,12 @@ pub fn given(key: &Key) -> GivenKey {
 /// A context with these bare keys and nothing else.
 pub fn bare(names: &[&str]) -> Context {
     let mut context = Context::default();
-    names.iter().for_each(|name| context.trust.add_key(given(&Key::named(name)), name).unwrap());
+    names.iter().for_each(|name| {
+        context
+            .trust
+            .add_key(given(&Key::named(name)), name)
+            .unwrap()
+    });
     context
 }
 
@@ -18,25 +23,39 @@ pub fn bare(names: &[&str]) -> Context {
 pub fn trusting() -> Context {
     let mut context = bare(&["evidence"]);
     for (identity, name) in [(EVALUATOR, "evaluator"), (EXECUTOR, "executor")] {
-        context.trust.add_key_for(identity, given(&Key::named(name)), name).unwrap();
+        context
+            .trust
+            .add_key_for(identity, given(&Key::named(name)), name)
+            .unwrap();
     }
-    context.trust.add_publisher(given(&Key::named("publisher")), "publisher");
+    context
+        .trust
+        .add_publisher(given(&Key::named("publisher")), "publisher");
     context.release = Some(Digest::of(MANIFEST.as_bytes()));
     context
 }
 
 pub fn listing(mut context: Context, entries: &[Value]) -> Context {
-    context.trust.set_key_list(KeyList::parse(json!({"keys": entries}).to_string().as_bytes(), "list").unwrap());
+    context.trust.set_key_list(
+        KeyList::parse(json!({"keys": entries}).to_string().as_bytes(), "list").unwrap(),
+    );
     context
 }
 
 pub fn witnessing() -> Context {
-    listing(Context::default(), &[Key::named("witness").list_entry(WITNESS)])
+    listing(
+        Context::default(),
+        &[Key::named("witness").list_entry(WITNESS)],
+    )
 }
 
 pub fn supplying(documents: &[Value]) -> Context {
     let mut context = trusting();
-    documents.iter().for_each(|document| context.material.add(Pieces::of(&tree(document), "material")));
+    documents.iter().for_each(|document| {
+        context
+            .material
+            .add(Pieces::of(&tree(document), "material"))
+    });
     context
 }
 
@@ -45,7 +64,9 @@ pub fn tree(text: impl ToString) -> counterfoil::json::Json {
 }
 
 pub fn reports(bytes: impl AsRef<[u8]>, context: &Context) -> Vec<Report> {
-    counterfoil::entries(bytes.as_ref()).map(|entry| entry.verify(context, Detail::Documents)).collect()
+    counterfoil::entries(bytes.as_ref())
+        .map(|entry| entry.verify(context, Detail::Documents))
+        .collect()
 }
 
 /// The report on a document that has one entry.
@@ -73,7 +94,10 @@ pub fn evaluated(core: &Value) -> Value {
 }
 
 pub fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(unit)
+        .collect()
 }
 
 /// One genuine receipt of each format, with a context that verifies it.
@@ -81,9 +105,25 @@ pub fn genuine() -> Vec<(Value, Context)> {
     let publisher = Key::named("publisher");
     vec![
         (Key::named("evidence").eza(&eza_read()), trusting()),
-        (evaluated(&with(&passing(), "/policy_ref", "policy:größe/€ 😀")), trusting()),
-        (Key::named("executor").record(&with(&outcome(&action_ref(1), "BLOCKED"), "/reason", "on hold")), trusting()),
-        (publisher.record(&publisher.bindings(2, &[(EVALUATOR, &Key::named("evaluator"))])), trusting()),
-        (Key::named("witness").sar(&with(&sar_core("task"), "/counterparty", "0xAb12")), witnessing()),
+        (
+            evaluated(&with(&passing(), "/policy_ref", "policy:größe/€ 😀")),
+            trusting(),
+        ),
+        (
+            Key::named("executor").record(&with(
+                &outcome(&action_ref(1), "BLOCKED"),
+                "/reason",
+                "on hold",
+            )),
+            trusting(),
+        ),
+        (
+            publisher.record(&publisher.bindings(2, &[(EVALUATOR, &Key::named("evaluator"))])),
+            trusting(),
+        ),
+        (
+            Key::named("witness").sar(&with(&sar_core("task"), "/counterparty", "0xAb12")),
+            witnessing(),
+        ),
     ]
 }

@@ -78,7 +78,9 @@ pub enum Command {
         path: PathBuf,
     },
     /// List the checks, or explain one
-    #[command(after_help = "Examples:\n  counterfoil explain\n  counterfoil explain signature.valid")]
+    #[command(
+        after_help = "Examples:\n  counterfoil explain\n  counterfoil explain signature.valid"
+    )]
     Explain {
         /// A check's id, a group such as replay, or a finding such as conflict
         check: Option<String>,

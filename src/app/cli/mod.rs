@@ -32,11 +32,18 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
         return inspect(arguments.inspect);
     };
     match command {
-        Command::Verify(verify) => {
-            judge::reports(&verify.common, Verdict::Status, verify.format.unwrap_or(ReportFormat::Text), verify.verbose)
-        }
+        Command::Verify(verify) => judge::reports(
+            &verify.common,
+            Verdict::Status,
+            verify.format.unwrap_or(ReportFormat::Text),
+            verify.verbose,
+        ),
         Command::Replay(replay) => {
-            let format = if replay.format == SummaryFormat::Json { ReportFormat::Json } else { ReportFormat::Text };
+            let format = if replay.format == SummaryFormat::Json {
+                ReportFormat::Json
+            } else {
+                ReportFormat::Text
+            };
             judge::reports(&replay.common, Verdict::Replay, format, replay.verbose)
         }
         Command::Audit(audit) => judge::audit(&audit),
@@ -44,8 +51,9 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
         Command::Canon { path } => tools::canon(&path),
         Command::Explain { check: None } => print(explain::list(theme(false)).as_bytes()),
         Command::Explain { check: Some(id) } => {
-            let text = explain::one(theme(false), &id)
-                .ok_or_else(|| anyhow!("there is no check {id}; `counterfoil explain` lists them"))?;
+            let text = explain::one(theme(false), &id).ok_or_else(|| {
+                anyhow!("there is no check {id}; `counterfoil explain` lists them")
+            })?;
             print(text.as_bytes())
         }
         Command::Profile => print(Profile::BUILT_IN.as_bytes()),
@@ -62,24 +70,44 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
     }
 }
 
-fn inspect(Verify { format, verbose, mut common }: Verify) -> Result<Exit> {
+fn inspect(
+    Verify {
+        format,
+        verbose,
+        mut common,
+    }: Verify,
+) -> Result<Exit> {
     if common.paths.is_empty() && !io::stdin().is_terminal() {
         common.paths.push("-".into());
     }
     let theme = theme(common.ascii);
     let is_interactive = io::stdout().is_terminal() && format.is_none() && !verbose;
     match (is_interactive, common.paths.is_empty()) {
-        (true, true) if common.options == Options::default() => inspector::show(inspector::Subject::demo()?, theme),
-        (_, true) => bail!("no path was given; the demo needs a terminal and takes no options (see --help)"),
-        (true, false) => inspector::show(inspector::Subject::new(common.open()?, common.paths, common.options)?, theme),
-        (false, false) => judge::reports(&common, Verdict::Status, format.unwrap_or(ReportFormat::Text), verbose),
+        (true, true) if common.options == Options::default() => {
+            inspector::show(inspector::Subject::demo()?, theme)
+        }
+        (_, true) => {
+            bail!("no path was given; the demo needs a terminal and takes no options (see --help)")
+        }
+        (true, false) => inspector::show(
+            inspector::Subject::new(common.open()?, common.paths, common.options)?,
+            theme,
+        ),
+        (false, false) => judge::reports(
+            &common,
+            Verdict::Status,
+            format.unwrap_or(ReportFormat::Text),
+            verbose,
+        ),
     }
 }
 
 impl Common {
     fn open(&self) -> Result<Session> {
         if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.get())
+                .build_global()?;
         }
         Session::open(&self.paths, &self.options)
     }
@@ -87,7 +115,10 @@ impl Common {
 
 fn theme(ascii: bool) -> Theme {
     let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    Theme { colour: io::stdout().is_terminal() && !is_refused, ascii }
+    Theme {
+        colour: io::stdout().is_terminal() && !is_refused,
+        ascii,
+    }
 }
 
 fn print(bytes: &[u8]) -> Result<Exit> {

@@ -17,13 +17,24 @@ pub fn bytes(path: &Path) -> Result<Exit> {
     let report = match entries.as_slice() {
         [] => return refuse(&input, "it holds no receipt", Exit::Unverified),
         [only] => only.verify(&Context::default(), Detail::Problems),
-        _ => bail!("{}: it holds more than one entry, and `bytes` takes one", input.name),
+        _ => bail!(
+            "{}: it holds more than one entry, and `bytes` takes one",
+            input.name
+        ),
     };
     match report.signed_bytes() {
         Some(bytes) => print_exactly(&bytes),
         None => {
-            let cause = report.problems().first().map(|check| story::sentence(check)).unwrap_or_default();
-            refuse(&input, &format!("there are no signed bytes. {cause}"), report.status().into())
+            let cause = report
+                .problems()
+                .first()
+                .map(|check| story::sentence(check))
+                .unwrap_or_default();
+            refuse(
+                &input,
+                &format!("there are no signed bytes. {cause}"),
+                report.status().into(),
+            )
         }
     }
 }
@@ -53,5 +64,9 @@ fn refuse(input: &Input, cause: &str, exit: Exit) -> Result<Exit> {
 
 /// A pipe or a file gets the bytes as they are. A terminal, which would obey some of them, gets them through the gate.
 fn print_exactly(bytes: &[u8]) -> Result<Exit> {
-    if io::stdout().is_terminal() { print((gate::visible_bytes(bytes, false) + "\n").as_bytes()) } else { print(bytes) }
+    if io::stdout().is_terminal() {
+        print((gate::visible_bytes(bytes, false) + "\n").as_bytes())
+    } else {
+        print(bytes)
+    }
 }

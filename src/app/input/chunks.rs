@@ -68,7 +68,10 @@ impl Read for Tap {
 }
 
 pub fn digest(inner: Box<dyn Read + Send>) -> io::Result<Digest> {
-    let mut tap = Tap { inner, hasher: Some(Sha256::new()) };
+    let mut tap = Tap {
+        inner,
+        hasher: Some(Sha256::new()),
+    };
     io::copy(&mut tap, &mut io::sink())?;
     Ok(Digest(tap.hasher.unwrap_or_default().finalize().into()))
 }
@@ -93,26 +96,49 @@ pub struct Chunks {
 
 impl Chunks {
     pub fn new(inner: Box<dyn Read + Send>, is_named_lines: bool, hash: bool) -> io::Result<Self> {
-        let mut start = BufReader::new(Tap { inner, hasher: hash.then(Sha256::new) });
+        let mut start = BufReader::new(Tap {
+            inner,
+            hasher: hash.then(Sha256::new),
+        });
         let mut mark = Vec::new();
         start.by_ref().take(3).read_to_end(&mut mark)?;
         let encoding = Encoding::for_bom(&mark).map_or(UTF_8, |(encoding, _)| encoding);
-        let mut chunks =
-            Self { reader: Cursor::new(mark).chain(start), encoding, mode: Mode::Lines, offset: 0, line: 0 };
+        let mut chunks = Self {
+            reader: Cursor::new(mark).chain(start),
+            encoding,
+            mode: Mode::Lines,
+            offset: 0,
+            line: 0,
+        };
         let mut ahead = Vec::new();
-        let mode = if is_named_lines || chunks.starts_like_lines(&mut ahead)? { Mode::Lines } else { Mode::Document };
+        let mode = if is_named_lines || chunks.starts_like_lines(&mut ahead)? {
+            Mode::Lines
+        } else {
+            Mode::Document
+        };
         let (mark, start) = chunks.reader.into_inner();
         mark.chain(start.buffer()).read_to_end(&mut ahead)?;
-        let rest = BufReader::with_capacity(if mode == Mode::Lines { BUFFER_BYTES } else { 0 }, start.into_inner());
-        Ok(Self { reader: Cursor::new(ahead).chain(rest), mode, ..chunks })
+        let rest = BufReader::with_capacity(
+            if mode == Mode::Lines { BUFFER_BYTES } else { 0 },
+            start.into_inner(),
+        );
+        Ok(Self {
+            reader: Cursor::new(ahead).chain(rest),
+            mode,
+            ..chunks
+        })
     }
 
     /// Whether the first line is a whole JSON value, and another follows. What it reads goes into `ahead`.
     fn starts_like_lines(&mut self, ahead: &mut Vec<u8>) -> io::Result<bool> {
-        let first = self.read_filled_line(ahead)?.map(|start| start..ahead.len());
-        let has_second = ahead.len() <= MAX_DOCUMENT_BYTES + LINE_END_BYTES && self.read_filled_line(ahead)?.is_some();
+        let first = self
+            .read_filled_line(ahead)?
+            .map(|start| start..ahead.len());
+        let has_second = ahead.len() <= MAX_DOCUMENT_BYTES + LINE_END_BYTES
+            && self.read_filled_line(ahead)?.is_some();
         let is_whole = |line: &[u8]| {
-            decode(line, self.encoding).is_ok_and(|(text, _)| serde_json::from_str::<IgnoredAny>(&text).is_ok())
+            decode(line, self.encoding)
+                .is_ok_and(|(text, _)| serde_json::from_str::<IgnoredAny>(&text).is_ok())
         };
         Ok(has_second && first.is_some_and(|first| is_whole(self.without_line_end(&ahead[first]))))
     }
@@ -147,8 +173,14 @@ impl Chunks {
     }
 
     fn without_line_end<'a>(&self, line: &'a [u8]) -> &'a [u8] {
-        let strip =
-            |line: &'a [u8], end| &line[..line.len() - if self.ends_with(line, end) { self.unit(end).1 } else { 0 }];
+        let strip = |line: &'a [u8], end| {
+            &line[..line.len()
+                - if self.ends_with(line, end) {
+                    self.unit(end).1
+                } else {
+                    0
+                }]
+        };
         strip(strip(line, b'\n'), b'\r')
     }
 
@@ -157,7 +189,11 @@ impl Chunks {
         let (start, (newline, width)) = (bytes.len(), self.unit(b'\n'));
         loop {
             let room = MAX_DOCUMENT_BYTES + LINE_END_BYTES + 1 - (bytes.len() - start);
-            let count = self.reader.by_ref().take(room as u64).read_until(newline[width - 1], bytes)?;
+            let count = self
+                .reader
+                .by_ref()
+                .take(room as u64)
+                .read_until(newline[width - 1], bytes)?;
             if count == 0 || self.ends_with(&bytes[start..], b'\n') {
                 return Ok(bytes.len() - start);
             }
@@ -166,7 +202,8 @@ impl Chunks {
 
     fn is_blank(&self, line: &[u8]) -> bool {
         line.iter().all(|byte| !byte.is_ascii_graphic())
-            && decode(line, self.encoding).is_ok_and(|(text, _)| text.bytes().all(|byte| b" \t\r\n".contains(&byte)))
+            && decode(line, self.encoding)
+                .is_ok_and(|(text, _)| text.bytes().all(|byte| b" \t\r\n".contains(&byte)))
     }
 
     fn next_line(&mut self) -> io::Result<Option<Chunk>> {
@@ -189,7 +226,10 @@ impl Chunks {
 
     fn whole_document(&mut self) -> io::Result<Chunk> {
         let mut bytes = Vec::new();
-        self.reader.by_ref().take(MAX_DOCUMENT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        self.reader
+            .by_ref()
+            .take(MAX_DOCUMENT_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)?;
         self.mode = Mode::Finished;
         Ok(self.chunk(0, None, bytes))
     }
@@ -198,12 +238,27 @@ impl Chunks {
         if bytes.len() > MAX_DOCUMENT_BYTES {
             self.mode = Mode::Abandoned;
         }
-        Chunk { position: Position { offset, length: bytes.len() as u32, line, encoding: self.encoding }, bytes }
+        Chunk {
+            position: Position {
+                offset,
+                length: bytes.len() as u32,
+                line,
+                encoding: self.encoding,
+            },
+            bytes,
+        }
     }
 
     /// Whether the next line is not buffered yet, so that a pipe could keep it waiting.
     pub fn may_wait(&self) -> bool {
-        self.mode == Mode::Lines && !self.reader.get_ref().1.buffer().trim_ascii_start().contains(&b'\n')
+        self.mode == Mode::Lines
+            && !self
+                .reader
+                .get_ref()
+                .1
+                .buffer()
+                .trim_ascii_start()
+                .contains(&b'\n')
     }
 
     /// Whether reading stopped at something past the size limit.
@@ -213,7 +268,13 @@ impl Chunks {
 
     /// The SHA-256 of the input, if it was asked for and all of it was read.
     pub fn digest(self) -> Option<Digest> {
-        let hasher = self.reader.into_inner().1.into_inner().hasher.filter(|_| self.mode == Mode::Finished)?;
+        let hasher = self
+            .reader
+            .into_inner()
+            .1
+            .into_inner()
+            .hasher
+            .filter(|_| self.mode == Mode::Finished)?;
         Some(Digest(hasher.finalize().into()))
     }
 }

@@ -40,12 +40,26 @@ enum Place {
 
 impl Input {
     pub fn at(path: &Path) -> Self {
-        let place = if path == Path::new("-") { Place::StandardInput } else { Place::File(path.to_owned()) };
-        Self { name: path.display().to_string(), place, is_material: false, argument: 0 }
+        let place = if path == Path::new("-") {
+            Place::StandardInput
+        } else {
+            Place::File(path.to_owned())
+        };
+        Self {
+            name: path.display().to_string(),
+            place,
+            is_material: false,
+            argument: 0,
+        }
     }
 
     pub fn in_memory(name: &str, bytes: &'static [u8]) -> Self {
-        Self { name: name.to_owned(), place: Place::Memory(bytes), is_material: false, argument: 0 }
+        Self {
+            name: name.to_owned(),
+            place: Place::Memory(bytes),
+            is_material: false,
+            argument: 0,
+        }
     }
 
     /// The file that is read, if the system has a name for it.
@@ -60,9 +74,11 @@ impl Input {
     /// The size in bytes, if it is known beforehand.
     pub fn size(&self) -> Option<u64> {
         match &self.place {
-            Place::File(path) => {
-                path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
-            }
+            Place::File(path) => path
+                .metadata()
+                .ok()
+                .filter(|metadata| metadata.is_file())
+                .map(|metadata| metadata.len()),
             Place::Memory(bytes) => Some(bytes.len() as u64),
             _ => None,
         }
@@ -95,20 +111,28 @@ impl Input {
 
     /// The documents or lines in it. With `hash`, they also give the SHA-256 of all that was read.
     pub fn chunks(&self, hash: bool) -> io::Result<Chunks> {
-        Chunks::new(self.open_at(0)?, has_extension(Path::new(&self.name), &["jsonl", "ndjson"]), hash)
+        Chunks::new(
+            self.open_at(0)?,
+            has_extension(Path::new(&self.name), &["jsonl", "ndjson"]),
+            hash,
+        )
     }
 
     /// Reads a chunk again.
     pub fn chunk_at(&self, position: Position) -> io::Result<Chunk> {
         let mut bytes = Vec::new();
-        self.open_at(position.offset)?.take(position.length.into()).read_to_end(&mut bytes)?;
+        self.open_at(position.offset)?
+            .take(position.length.into())
+            .read_to_end(&mut bytes)?;
         Ok(Chunk { position, bytes })
     }
 
     /// All of it, or one byte more than a document may have.
     pub fn read_document(&self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.open_at(0)?.take(MAX_DOCUMENT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        self.open_at(0)?
+            .take(MAX_DOCUMENT_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
@@ -120,7 +144,11 @@ impl Input {
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.rsplit_once('.').is_some_and(|(_, found)| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+    name.rsplit_once('.').is_some_and(|(_, found)| {
+        extensions
+            .iter()
+            .any(|wanted| found.eq_ignore_ascii_case(wanted))
+    })
 }
 
 /// Something that was met and got no status.
@@ -140,7 +168,10 @@ pub enum NoticeKind {
 
 impl Notice {
     fn new(name: impl ToString, kind: NoticeKind) -> Self {
-        Self { name: name.to_string(), kind }
+        Self {
+            name: name.to_string(),
+            kind,
+        }
     }
 
     pub fn unreadable(name: impl ToString, error: &io::Error) -> Self {
@@ -151,7 +182,9 @@ impl Notice {
 impl fmt::Display for NoticeKind {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Material => formatter.write_str("does not start with a receipt; read as material"),
+            Self::Material => {
+                formatter.write_str("does not start with a receipt; read as material")
+            }
             Self::NotRead(why) => write!(formatter, "not read: {why}"),
             Self::NoReceipt => formatter.write_str("holds no receipt"),
             Self::Unreadable(why) => write!(formatter, "cannot be read: {why}"),

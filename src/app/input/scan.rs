@@ -58,7 +58,9 @@ pub fn scan<T: Send, E>(
     judge: impl Fn(Location, Entry) -> T + Sync,
     mut take: impl FnMut(Event<T>) -> Result<(), E>,
 ) -> Result<(), E> {
-    plan.notices.iter().try_for_each(|notice| take(Event::Notice(notice.clone())))?;
+    plan.notices
+        .iter()
+        .try_for_each(|notice| take(Event::Notice(notice.clone())))?;
     let mut is_accounted_for = vec![false; plan.arguments.len()];
     let deliver = |(input, event): Done<T>| {
         if matches!(event, Event::Entry(_) | Event::Notice(_)) {
@@ -74,8 +76,11 @@ pub fn scan<T: Send, E>(
         };
         match work {
             Work::Chunk(input, position) => {
-                let bytes = text.split_off(..position.length as usize).unwrap_or_default();
-                located(input, position, bytes).for_each(|(location, entry)| judge_entry(location, entry))
+                let bytes = text
+                    .split_off(..position.length as usize)
+                    .unwrap_or_default();
+                located(input, position, bytes)
+                    .for_each(|(location, entry)| judge_entry(location, entry))
             }
             Work::Entry(location, entry) => judge_entry(location, *entry),
             Work::Notice(input, notice) => done.push((input, Event::Notice(notice))),
@@ -88,20 +93,47 @@ pub fn scan<T: Send, E>(
     thread::scope(|threads| {
         threads.spawn(|| {
             rayon::in_place_scope_fifo(|scope| {
-                let mut reader = Reader { scope, work_on: &work_on, queue, room, batch: Batch::default() };
-                let read = (0..).zip(&plan.inputs).try_for_each(|(index, input)| reader.read(index, input, hash));
+                let mut reader = Reader {
+                    scope,
+                    work_on: &work_on,
+                    queue,
+                    room,
+                    batch: Batch::default(),
+                };
+                let read = (0..)
+                    .zip(&plan.inputs)
+                    .try_for_each(|(index, input)| reader.read(index, input, hash));
                 read.and_then(|()| reader.send()).is_ok()
             })
         });
         // A worker that panicked sends nothing, and the scopes pass its panic on.
         slots.into_iter().flatten().flatten().try_for_each(deliver)
     })?;
-    let mut empty = plan.arguments.iter().zip(is_accounted_for).filter(|(_, is_accounted_for)| !is_accounted_for);
+    let mut empty = plan
+        .arguments
+        .iter()
+        .zip(is_accounted_for)
+        .filter(|(_, is_accounted_for)| !is_accounted_for);
     empty.try_for_each(|(name, _)| take(Event::Notice(Notice::new(name, NoticeKind::NoReceipt))))
 }
 
-fn located(input: u32, position: Position, bytes: &[u8]) -> impl Iterator<Item = (Location, Entry)> + use<> {
-    (0..).zip(position.entries(bytes)).map(move |(index, entry)| (Location { input, position, index }, entry))
+fn located(
+    input: u32,
+    position: Position,
+    bytes: &[u8],
+) -> impl Iterator<Item = (Location, Entry)> + use<> {
+    (0..)
+        .zip(position.entries(bytes))
+        .map(move |(index, entry)| {
+            (
+                Location {
+                    input,
+                    position,
+                    index,
+                },
+                entry,
+            )
+        })
 }
 
 /// Sends batches to the workers, and queues a slot for each so that their results are taken in order.
@@ -126,7 +158,9 @@ struct Batch {
 /// Its only error is that nobody listens any more.
 type Sent<T> = Result<(), SendError<Slot<T>>>;
 
-impl<'scope, T: Send + 'scope, W: Fn(Work, &mut &[u8], &mut Vec<Done<T>>) + Sync> Reader<'_, 'scope, T, W> {
+impl<'scope, T: Send + 'scope, W: Fn(Work, &mut &[u8], &mut Vec<Done<T>>) + Sync>
+    Reader<'_, 'scope, T, W>
+{
     fn read(&mut self, index: u32, input: &Input, hash: bool) -> Sent<T> {
         let unreadable = |error| Work::Notice(index, Notice::unreadable(&input.name, &error));
         let mut chunks = match input.chunks(hash) {
@@ -144,7 +178,10 @@ impl<'scope, T: Send + 'scope, W: Fn(Work, &mut &[u8], &mut Vec<Done<T>>) + Sync
             }
         }
         if chunks.was_abandoned() {
-            let notice = Notice::new(&input.name, NoticeKind::NotRead("all that follows the size limit"));
+            let notice = Notice::new(
+                &input.name,
+                NoticeKind::NotRead("all that follows the size limit"),
+            );
             self.push(Work::Notice(index, notice))?;
         }
         self.push(Work::Ended(index, chunks.digest()))
@@ -163,21 +200,28 @@ impl<'scope, T: Send + 'scope, W: Fn(Work, &mut &[u8], &mut Vec<Done<T>>) + Sync
 
     fn push(&mut self, work: Work) -> Sent<T> {
         self.batch.work.push(work);
-        if self.batch.work.len() >= BATCH_LENGTH || self.batch.bytes >= BATCH_BYTES { self.send() } else { Ok(()) }
+        if self.batch.work.len() >= BATCH_LENGTH || self.batch.bytes >= BATCH_BYTES {
+            self.send()
+        } else {
+            Ok(())
+        }
     }
 
     fn send(&mut self) -> Sent<T> {
-        let (Batch { work, text, bytes }, work_on) = (std::mem::take(&mut self.batch), self.work_on);
+        let (Batch { work, text, bytes }, work_on) =
+            (std::mem::take(&mut self.batch), self.work_on);
         let (sender, slot) = mpsc::sync_channel(1);
         self.scope.spawn_fifo(move |_| {
             let (mut done, mut text) = (Vec::with_capacity(work.len() + 1), &text[..]);
-            work.into_iter().for_each(|work| work_on(work, &mut text, &mut done));
+            work.into_iter()
+                .for_each(|work| work_on(work, &mut text, &mut done));
             done.push((0, Event::Progress(bytes as u64)));
             // Nobody listens once the scan has been stopped.
             let _ = sender.send(done);
         });
         self.queue.send(slot)?;
         // A large batch takes its share of the queue, which is what bounds the memory in flight.
-        (0..bytes * self.room / BYTES_IN_FLIGHT).try_for_each(|_| self.queue.send(mpsc::sync_channel(0).1))
+        (0..bytes * self.room / BYTES_IN_FLIGHT)
+            .try_for_each(|_| self.queue.send(mpsc::sync_channel(0).1))
     }
 }

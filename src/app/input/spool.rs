@@ -17,11 +17,17 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Spool {
     pub fn new(pipe: Box<dyn Read + Send>) -> io::Result<Self> {
-        Ok(Self { pipe: Mutex::new(pipe), stored: Mutex::new(tempfile::tempfile()?) })
+        Ok(Self {
+            pipe: Mutex::new(pipe),
+            stored: Mutex::new(tempfile::tempfile()?),
+        })
     }
 
     pub fn reader(self: &Arc<Self>, offset: u64) -> impl Read + Send + use<> {
-        Reader { spool: self.clone(), offset }
+        Reader {
+            spool: self.clone(),
+            offset,
+        }
     }
 
     fn read_stored(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {

@@ -46,12 +46,28 @@ pub static SAMPLES: &[Sample] = samples! {
 };
 
 pub fn session() -> Result<Session> {
-    let inputs = SAMPLES.iter().map(|sample| Input::in_memory(sample.name, sample.bytes)).collect();
-    let mut session = Session { plan: Plan::of("demo", inputs), ..Session::default() };
+    let inputs = SAMPLES
+        .iter()
+        .map(|sample| Input::in_memory(sample.name, sample.bytes))
+        .collect();
+    let mut session = Session {
+        plan: Plan::of("demo", inputs),
+        ..Session::default()
+    };
     let trust = &mut session.context.trust;
-    trust.add_key(GivenKey::parse(fixture!("keys/evidence.pub"))?, TRUSTED_HERE)?;
-    trust.add_key_for("agent:test:evaluator", GivenKey::parse(fixture!("keys/evaluator.pub"))?, TRUSTED_HERE)?;
-    trust.set_key_list(KeyList::parse(fixture!("keys/sar-keys.json"), TRUSTED_HERE)?);
+    trust.add_key(
+        GivenKey::parse(fixture!("keys/evidence.pub"))?,
+        TRUSTED_HERE,
+    )?;
+    trust.add_key_for(
+        "agent:test:evaluator",
+        GivenKey::parse(fixture!("keys/evaluator.pub"))?,
+        TRUSTED_HERE,
+    )?;
+    trust.set_key_list(KeyList::parse(
+        fixture!("keys/sar-keys.json"),
+        TRUSTED_HERE,
+    )?);
     session.context.release = Some(Digest::of(fixture!("release-manifest.json")));
     Ok(session)
 }

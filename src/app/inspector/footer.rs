@@ -7,13 +7,18 @@ use crate::app::present::paragraph::{cut, width};
 use crate::app::present::theme::{Theme, Tone};
 
 pub fn hint(theme: Theme, key: &str, words: &str) -> Vec<Span<'static>> {
-    vec![theme.span(format!(" {key}"), Tone::Accent), theme.span(format!(" {words} "), Tone::Plain)]
+    vec![
+        theme.span(format!(" {key}"), Tone::Accent),
+        theme.span(format!(" {words} "), Tone::Plain),
+    ]
 }
 
 /// As many of `actions` as fit, then always help and quit.
 pub fn hints(theme: Theme, actions: &[Action], room: usize) -> Line<'static> {
     let of = |action: &Action| {
-        keys::binding(*action).map(|binding| hint(theme, &binding.label(), binding.hint)).unwrap_or_default()
+        keys::binding(*action)
+            .map(|binding| hint(theme, &binding.label(), binding.hint))
+            .unwrap_or_default()
     };
     let last: Vec<_> = [Action::Help, Action::Quit].iter().flat_map(of).collect();
     let mut spans = Vec::new();
@@ -26,5 +31,9 @@ pub fn hints(theme: Theme, actions: &[Action], room: usize) -> Line<'static> {
 }
 
 pub fn message(theme: Theme, text: &str, room: usize) -> Line<'static> {
-    Line::from(cut(theme, vec![theme.span(format!(" {text}"), Tone::Strong)], room))
+    Line::from(cut(
+        theme,
+        vec![theme.span(format!(" {text}"), Tone::Strong)],
+        room,
+    ))
 }

@@ -25,19 +25,35 @@ impl Help {
     }
 
     pub fn draw(&mut self, theme: Theme, screen: Rect, buffer: &mut Buffer) {
-        let columns = if usize::from(screen.width) >= 2 * COLUMN_WIDTH + 2 { 2 } else { 1 };
-        let wide = screen.centered_horizontally(Constraint::Length((columns * COLUMN_WIDTH + 4) as u16));
+        let columns = if usize::from(screen.width) >= 2 * COLUMN_WIDTH + 2 {
+            2
+        } else {
+            1
+        };
+        let wide =
+            screen.centered_horizontally(Constraint::Length((columns * COLUMN_WIDTH + 4) as u16));
         let lines = lines(theme, columns, inside(wide).width.into());
         let area = wide.centered_vertically(Constraint::Length(lines.len() as u16 + 2));
         self.length = lines.len();
-        let shown = self.viewport.lay_out(&Count(lines.len()), inside(area).height.into()).to_vec();
+        let shown = self
+            .viewport
+            .lay_out(&Count(lines.len()), inside(area).height.into())
+            .to_vec();
         let position = self
             .viewport
             .scrolls(&Count(lines.len()))
             .then(|| format!("{}/{}", self.viewport.top + shown.len(), lines.len()));
-        let (title, note) =
-            (vec![theme.span("Keys", Tone::Strong)], vec![theme.span("Esc closes; ^ is Ctrl", Tone::Dim)]);
-        Pane { title, note, position, is_focused: true }.draw(
+        let (title, note) = (
+            vec![theme.span("Keys", Tone::Strong)],
+            vec![theme.span("Esc closes; ^ is Ctrl", Tone::Dim)],
+        );
+        Pane {
+            title,
+            note,
+            position,
+            is_focused: true,
+        }
+        .draw(
             theme,
             area,
             buffer,
@@ -61,13 +77,28 @@ fn lines(theme: Theme, columns: usize, room: usize) -> Vec<Line<'static>> {
         }
         rows
     };
-    let columns: Vec<_> = SECTIONS.chunks(SECTIONS.len() / columns).map(column).collect();
+    let columns: Vec<_> = SECTIONS
+        .chunks(SECTIONS.len() / columns)
+        .map(column)
+        .collect();
     let cell = |column: &Vec<Vec<Span<'static>>>, row: usize| {
-        spread(theme, column.get(row).cloned().unwrap_or_default(), Vec::new(), COLUMN_WIDTH.min(room))
+        spread(
+            theme,
+            column.get(row).cloned().unwrap_or_default(),
+            Vec::new(),
+            COLUMN_WIDTH.min(room),
+        )
     };
     let height = columns.iter().map(Vec::len).max().unwrap_or(0);
     let mut lines: Vec<_> = (0..height)
-        .map(|row| Line::from(columns.iter().flat_map(|column| cell(column, row)).collect::<Vec<_>>()))
+        .map(|row| {
+            Line::from(
+                columns
+                    .iter()
+                    .flat_map(|column| cell(column, row))
+                    .collect::<Vec<_>>(),
+            )
+        })
         .collect();
 
     let outcomes = [
@@ -83,14 +114,24 @@ fn lines(theme: Theme, columns: usize, room: usize) -> Vec<Line<'static>> {
         (Mark::Changed, Tone::Hypothetical, "changed by a what-if"),
     ];
     let legends = [
-        outcomes.map(|(outcome, words)| (theme.outcome(outcome), words)).to_vec(),
-        marks.map(|(mark, tone, words)| (theme.marked(mark, tone), words)).to_vec(),
+        outcomes
+            .map(|(outcome, words)| (theme.outcome(outcome), words))
+            .to_vec(),
+        marks
+            .map(|(mark, tone, words)| (theme.marked(mark, tone), words))
+            .to_vec(),
     ];
     lines.push(Line::default());
     for legend in legends {
         let spans: Vec<_> = legend
             .into_iter()
-            .flat_map(|(glyph, words)| [Span::raw(" "), glyph, theme.span(format!(" {words} "), Tone::Plain)])
+            .flat_map(|(glyph, words)| {
+                [
+                    Span::raw(" "),
+                    glyph,
+                    theme.span(format!(" {words} "), Tone::Plain),
+                ]
+            })
             .collect();
         lines.extend(wrap(&spans, room));
     }

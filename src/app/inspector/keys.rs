@@ -64,7 +64,12 @@ const fn bind(
     help: &'static str,
     hint: &'static str,
 ) -> Binding {
-    Binding { keys, named, help, hint }
+    Binding {
+        keys,
+        named,
+        help,
+        hint,
+    }
 }
 
 pub static SECTIONS: [(&str, &[Binding]); 4] = {
@@ -76,35 +81,95 @@ pub static SECTIONS: [(&str, &[Binding]); 4] = {
             "Move",
             &[
                 bind(
-                    &[("j", Move(Rows(1))), ("k", Move(Rows(-1))), ("Down", Move(Rows(1))), ("Up", Move(Rows(-1)))],
+                    &[
+                        ("j", Move(Rows(1))),
+                        ("k", Move(Rows(-1))),
+                        ("Down", Move(Rows(1))),
+                        ("Up", Move(Rows(-1))),
+                    ],
                     2,
                     "down, up (or arrows)",
                     "move",
                 ),
-                bind(&[("h", Left), ("l", Right), ("Left", Left), ("Right", Right)], 2, "fold, unfold", "fold"),
                 bind(
-                    &[("g", Move(First)), ("G", Move(Last)), ("Home", Move(First)), ("End", Move(Last))],
+                    &[("h", Left), ("l", Right), ("Left", Left), ("Right", Right)],
+                    2,
+                    "fold, unfold",
+                    "fold",
+                ),
+                bind(
+                    &[
+                        ("g", Move(First)),
+                        ("G", Move(Last)),
+                        ("Home", Move(First)),
+                        ("End", Move(Last)),
+                    ],
                     2,
                     "first, last",
                     "ends",
                 ),
-                bind(&[("PgDn", Move(HalfPages(2))), ("PgUp", Move(HalfPages(-2)))], 2, "a page", "page"),
-                bind(&[("^D", Move(HalfPages(1))), ("^U", Move(HalfPages(-1)))], 2, "half a page", "page"),
-                bind(&[("Tab", NextPane), ("Shift-Tab", PreviousPane)], 1, "next pane (Shift: back)", "pane"),
-                bind(&[("Enter", Open), ("Space", Open)], 1, "open, or fold", "open"),
+                bind(
+                    &[("PgDn", Move(HalfPages(2))), ("PgUp", Move(HalfPages(-2)))],
+                    2,
+                    "a page",
+                    "page",
+                ),
+                bind(
+                    &[("^D", Move(HalfPages(1))), ("^U", Move(HalfPages(-1)))],
+                    2,
+                    "half a page",
+                    "page",
+                ),
+                bind(
+                    &[("Tab", NextPane), ("Shift-Tab", PreviousPane)],
+                    1,
+                    "next pane (Shift: back)",
+                    "pane",
+                ),
+                bind(
+                    &[("Enter", Open), ("Space", Open)],
+                    1,
+                    "open, or fold",
+                    "open",
+                ),
                 bind(&[("Esc", Back)], 1, "back", "back"),
             ],
         ),
         (
             "Find",
             &[
-                bind(&[("]", Problem(Next)), ("[", Problem(Previous))], 2, "next, previous problem", "problems"),
-                bind(&[(">", Entry(Next)), ("<", Entry(Previous))], 2, "next, previous entry", "entries"),
+                bind(
+                    &[("]", Problem(Next)), ("[", Problem(Previous))],
+                    2,
+                    "next, previous problem",
+                    "problems",
+                ),
+                bind(
+                    &[(">", Entry(Next)), ("<", Entry(Previous))],
+                    2,
+                    "next, previous entry",
+                    "entries",
+                ),
                 bind(&[("/", Search)], 1, "search", "search"),
-                bind(&[("n", Match(Next)), ("N", Match(Previous))], 2, "next, previous match", "matches"),
-                bind(&[("p", ProblemsOnly)], 1, "show problems only", "problems only"),
+                bind(
+                    &[("n", Match(Next)), ("N", Match(Previous))],
+                    2,
+                    "next, previous match",
+                    "matches",
+                ),
+                bind(
+                    &[("p", ProblemsOnly)],
+                    1,
+                    "show problems only",
+                    "problems only",
+                ),
                 bind(&[("f", Filter)], 1, "filter the list", "filter"),
-                bind(&[("o", OtherHalf)], 1, "evaluation to outcome", "other half"),
+                bind(
+                    &[("o", OtherHalf)],
+                    1,
+                    "evaluation to outcome",
+                    "other half",
+                ),
             ],
         ),
         (
@@ -122,11 +187,21 @@ pub static SECTIONS: [(&str, &[Binding]); 4] = {
                 bind(&[("e", Edit)], 1, "what if: edit a value", "what if"),
                 bind(&[("u", Undo)], 1, "undo an edit", "undo"),
                 bind(&[("K", TypeKey)], 1, "type or paste a key", "add a key"),
-                bind(&[("R", TypeRelease)], 1, "type or paste a release", "add the release"),
+                bind(
+                    &[("R", TypeRelease)],
+                    1,
+                    "type or paste a release",
+                    "add the release",
+                ),
                 bind(&[("r", Reload)], 1, "read the files again", "reload"),
                 bind(&[("y", Copy)], 1, "copy (it asks what)", "copy"),
                 bind(&[("^Z", Suspend)], 1, "suspend", "suspend"),
-                bind(&[("q", Quit), ("^C", Quit)], 1, "quit with the verdict", "quit"),
+                bind(
+                    &[("q", Quit), ("^C", Quit)],
+                    1,
+                    "quit with the verdict",
+                    "quit",
+                ),
             ],
         ),
     ]
@@ -152,9 +227,15 @@ pub const NAMED_KEYS: [(&str, KeyCode); 14] = [
 
 /// The key press that a name in the table stands for.
 pub fn key_named(name: &str) -> Option<KeyEvent> {
-    let named = NAMED_KEYS.iter().find(|(known, _)| *known == name).map(|(_, code)| (*code).into());
+    let named = NAMED_KEYS
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, code)| (*code).into());
     named.or_else(|| match name.chars().collect::<Vec<_>>()[..] {
-        ['^', letter] => Some(KeyEvent::new(KeyCode::Char(letter.to_ascii_lowercase()), KeyModifiers::CONTROL)),
+        ['^', letter] => Some(KeyEvent::new(
+            KeyCode::Char(letter.to_ascii_lowercase()),
+            KeyModifiers::CONTROL,
+        )),
         [character] => Some(KeyCode::Char(character).into()),
         _ => None,
     })
@@ -166,11 +247,17 @@ pub fn bindings() -> impl Iterator<Item = &'static Binding> {
 
 pub(super) fn action(key: KeyEvent) -> Option<Action> {
     // Windows reports AltGr, which types `]` on many keyboards, as Ctrl and Alt together.
-    let has_control =
-        |key: KeyEvent| key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
-    let is_pressed =
-        |name| key_named(name).is_some_and(|bound| bound.code == key.code && has_control(bound) == has_control(key));
-    bindings().flat_map(|binding| binding.keys).find(|(name, _)| is_pressed(name)).map(|(_, action)| *action)
+    let has_control = |key: KeyEvent| {
+        key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT)
+    };
+    let is_pressed = |name| {
+        key_named(name)
+            .is_some_and(|bound| bound.code == key.code && has_control(bound) == has_control(key))
+    };
+    bindings()
+        .flat_map(|binding| binding.keys)
+        .find(|(name, _)| is_pressed(name))
+        .map(|(_, action)| *action)
 }
 
 pub(super) fn binding(action: Action) -> Option<&'static Binding> {
@@ -180,7 +267,11 @@ pub(super) fn binding(action: Action) -> Option<&'static Binding> {
 impl Binding {
     /// Such as `] [`.
     pub fn label(&self) -> String {
-        self.keys[..self.named].iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ")
+        self.keys[..self.named]
+            .iter()
+            .map(|(name, _)| *name)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
@@ -191,8 +282,11 @@ pub fn markdown() -> String {
         // Writing to a String cannot fail.
         let _ = writeln!(page, "\n## {title}\n\n| Keys | Do |\n|---|---|");
         for binding in bindings {
-            let keys: Vec<_> =
-                binding.keys.iter().map(|(name, _)| format!("`{}`", name.replace('^', "Ctrl-"))).collect();
+            let keys: Vec<_> = binding
+                .keys
+                .iter()
+                .map(|(name, _)| format!("`{}`", name.replace('^', "Ctrl-")))
+                .collect();
             let _ = writeln!(page, "| {} | {} |", keys.join(" "), binding.help);
         }
     }

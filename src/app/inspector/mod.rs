@@ -64,7 +64,9 @@ fn event_loop(app: &mut App, screen: &mut Screen) -> Result<()> {
                 Some(Effect::Copy(text)) => screen.copy(&text)?,
                 None => {}
             }
-            message = next_frame.checked_duration_since(Instant::now()).and_then(|wait| app.receive(wait));
+            message = next_frame
+                .checked_duration_since(Instant::now())
+                .and_then(|wait| app.receive(wait));
         }
     }
     Ok(())

@@ -24,13 +24,27 @@ pub fn inside(area: Rect) -> Rect {
 }
 
 impl Pane {
-    pub fn draw(self, theme: Theme, area: Rect, buffer: &mut Buffer, lines: impl IntoIterator<Item = Line<'static>>) {
-        let padded = |spans: Vec<Span<'static>>, room: usize| match cut(theme, spans, room.saturating_sub(2)) {
+    pub fn draw(
+        self,
+        theme: Theme,
+        area: Rect,
+        buffer: &mut Buffer,
+        lines: impl IntoIterator<Item = Line<'static>>,
+    ) {
+        let padded = |spans: Vec<Span<'static>>, room: usize| match cut(
+            theme,
+            spans,
+            room.saturating_sub(2),
+        ) {
             spans if spans.is_empty() => Line::default(),
             spans => Line::from([vec![Span::raw(" ")], spans, vec![Span::raw(" ")]].concat()),
         };
         let room = usize::from(inside(area).width);
-        let position: Vec<_> = self.position.map(|position| theme.span(position, Tone::Dim)).into_iter().collect();
+        let position: Vec<_> = self
+            .position
+            .map(|position| theme.span(position, Tone::Dim))
+            .into_iter()
+            .collect();
         let note = padded(self.note, room.saturating_sub(width(&position) + 3));
         let title = self
             .is_focused
@@ -40,8 +54,18 @@ impl Pane {
         ratatui::widgets::Clear.render(area, buffer);
         Block::bordered()
             .border_set(theme.borders())
-            .border_style(theme.style(if self.is_focused { Tone::Accent } else { Tone::Dim }))
-            .title_style(theme.style(Tone::Plain).not_dim().not_bold().fg(ratatui::style::Color::Reset))
+            .border_style(theme.style(if self.is_focused {
+                Tone::Accent
+            } else {
+                Tone::Dim
+            }))
+            .title_style(
+                theme
+                    .style(Tone::Plain)
+                    .not_dim()
+                    .not_bold()
+                    .fg(ratatui::style::Color::Reset),
+            )
             .title_top(padded(title.collect(), room))
             .title_bottom(note)
             .title_bottom(padded(position, room).right_aligned())
@@ -51,7 +75,9 @@ impl Pane {
 }
 
 pub fn draw_lines(area: Rect, buffer: &mut Buffer, lines: impl IntoIterator<Item = Line<'static>>) {
-    area.rows().zip(lines).for_each(|(row, line)| line.render(row, buffer));
+    area.rows()
+        .zip(lines)
+        .for_each(|(row, line)| line.render(row, buffer));
 }
 
 /// How a row stands to the selection. Each has a glyph of its own, so that none depends on colour.
@@ -70,7 +96,9 @@ impl Gutter {
     /// A row with this gutter before it.
     pub fn line(self, theme: Theme, mut spans: Vec<Span<'static>>) -> Line<'static> {
         if self == (Self::Cursor { is_focused: true }) {
-            spans.iter_mut().for_each(|span| span.style = theme.style(Tone::Cursor));
+            spans
+                .iter_mut()
+                .for_each(|span| span.style = theme.style(Tone::Cursor));
         }
         let mark = match self {
             Self::None => Span::raw(" "),
@@ -84,5 +112,7 @@ impl Gutter {
 
 /// Gives the spans the look of what the selection points to.
 pub fn light(theme: Theme, spans: &mut [Span]) {
-    spans.iter_mut().for_each(|span| span.style = span.style.patch(theme.style(Tone::Lit)));
+    spans
+        .iter_mut()
+        .for_each(|span| span.style = span.style.patch(theme.style(Tone::Lit)));
 }

@@ -47,19 +47,33 @@ impl Prompt {
     /// Returns whether the text changed.
     pub fn handle(&mut self, event: &Event) -> bool {
         let inserts = matches!(event, Event::Paste(_))
-            || matches!(tui_input::backend::crossterm::to_input_request(event), Some(InputRequest::InsertChar(_)));
+            || matches!(
+                tui_input::backend::crossterm::to_input_request(event),
+                Some(InputRequest::InsertChar(_))
+            );
         if std::mem::take(&mut self.is_offered) && inserts {
             self.field.reset();
         }
         let changed = match event {
             Event::Paste(pasted) => {
-                let (pasted, cursor) = (pasted.trim().replace(['\r', '\n'], " "), self.field.cursor());
+                let (pasted, cursor) = (
+                    pasted.trim().replace(['\r', '\n'], " "),
+                    self.field.cursor(),
+                );
                 let mut text = self.field.value_and_reset();
-                text.insert_str(text.char_indices().nth(cursor).map_or(text.len(), |(at, _)| at), &pasted);
+                text.insert_str(
+                    text.char_indices()
+                        .nth(cursor)
+                        .map_or(text.len(), |(at, _)| at),
+                    &pasted,
+                );
                 self.field = Field::new(text).with_cursor(cursor + pasted.chars().count());
                 true
             }
-            _ => self.field.handle_event(event).is_some_and(|change| change.value),
+            _ => self
+                .field
+                .handle_event(event)
+                .is_some_and(|change| change.value),
         };
         self.error.take_if(|_| changed);
         changed
@@ -72,28 +86,54 @@ impl Prompt {
                 "Type a new value, or use the arrows to change this one. No file is written."
             }
             Purpose::WhatIf => "Enter keeps it and diagnoses; Esc cancels. No file is written.",
-            Purpose::Trust(Input::Key) => "Hex, base64, PEM or a file; agent:NAME=KEY for one signer. Enter trusts it.",
-            Purpose::Trust(Input::Release) => "Its SHA-256, or the path of its manifest. Enter expects it.",
+            Purpose::Trust(Input::Key) => {
+                "Hex, base64, PEM or a file; agent:NAME=KEY for one signer. Enter trusts it."
+            }
+            Purpose::Trust(Input::Release) => {
+                "Its SHA-256, or the path of its manifest. Enter expects it."
+            }
         };
         let room = usize::from(area.width);
         let guide = self
             .error
             .as_ref()
-            .map_or(theme.span(format!(" {guide}"), Tone::Dim), |error| theme.span(format!(" {error}"), Tone::Bad));
-        let mut spans = cut(theme, vec![theme.span(format!(" {}", self.label), Tone::Accent)], room * 3 / 5);
+            .map_or(theme.span(format!(" {guide}"), Tone::Dim), |error| {
+                theme.span(format!(" {error}"), Tone::Bad)
+            });
+        let mut spans = cut(
+            theme,
+            vec![theme.span(format!(" {}", self.label), Tone::Accent)],
+            room * 3 / 5,
+        );
         spans.push(" ".into());
         let room_for_text = room.saturating_sub(width(&spans) + 1);
-        let split = self.text().char_indices().nth(self.field.cursor()).map_or(self.text().len(), |(at, _)| at);
+        let split = self
+            .text()
+            .char_indices()
+            .nth(self.field.cursor())
+            .map_or(self.text().len(), |(at, _)| at);
         let (before, after) = self.text().split_at(split);
-        let tone = if self.is_offered { Tone::Cursor } else { Tone::Plain };
+        let tone = if self.is_offered {
+            Tone::Cursor
+        } else {
+            Tone::Plain
+        };
         spans.extend(cut_start(
             theme,
             vec![theme.span(before, tone)],
             room_for_text.saturating_sub(usize::from(!after.is_empty())),
         ));
         let cursor = width(&spans);
-        spans.extend(cut(theme, vec![theme.span(after, tone)], room.saturating_sub(cursor)));
-        draw_lines(area, frame.buffer_mut(), [Line::from(spans), Line::from(cut(theme, vec![guide], room))]);
+        spans.extend(cut(
+            theme,
+            vec![theme.span(after, tone)],
+            room.saturating_sub(cursor),
+        ));
+        draw_lines(
+            area,
+            frame.buffer_mut(),
+            [Line::from(spans), Line::from(cut(theme, vec![guide], room))],
+        );
         frame.set_cursor_position((area.x + cursor as u16, area.y));
     }
 }

@@ -19,10 +19,16 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(mut session: Session, paths: Vec<PathBuf>, options: Options) -> Result<Self> {
-        let is_stored = |path: &PathBuf| path != Path::new("-") && (path.is_file() || path.is_dir());
-        let can_reopen = paths.iter().chain(session.aids.iter().map(|aid| &aid.path)).all(is_stored);
+        let is_stored =
+            |path: &PathBuf| path != Path::new("-") && (path.is_file() || path.is_dir());
+        let can_reopen = paths
+            .iter()
+            .chain(session.aids.iter().map(|aid| &aid.path))
+            .all(is_stored);
         for input in &mut session.plan.inputs {
-            input.spool().context("cannot make a temporary file to keep the pipe in")?;
+            input
+                .spool()
+                .context("cannot make a temporary file to keep the pipe in")?;
         }
         Ok(Self {
             session: Arc::new(session),
@@ -33,7 +39,12 @@ impl Subject {
     }
 
     pub fn demo() -> Result<Self> {
-        Ok(Self { session: Arc::new(demo::session()?), arguments: None, typed: Vec::new(), is_demo: true })
+        Ok(Self {
+            session: Arc::new(demo::session()?),
+            arguments: None,
+            typed: Vec::new(),
+            is_demo: true,
+        })
     }
 
     /// Trusts what the user typed, exactly as if it had been given on the command line.
@@ -51,7 +62,9 @@ impl Subject {
     pub(super) fn reopen(&mut self) -> Result<()> {
         if let Some((paths, options)) = &self.arguments {
             let mut session = Session::open(paths, options)?;
-            self.typed.iter().try_for_each(|(input, text)| apply(&mut session, *input, text))?;
+            self.typed
+                .iter()
+                .try_for_each(|(input, text)| apply(&mut session, *input, text))?;
             self.session = Arc::new(session);
         }
         Ok(())
@@ -62,13 +75,17 @@ fn apply(session: &mut Session, input: Input, text: &str) -> Result<()> {
     let text = text.trim();
     match (input, Digest::from_user(text)) {
         // Standard input may be the keyboard, which is in use.
-        _ if text == "-" || text.ends_with("=-") => bail!("standard input cannot be read from here"),
+        _ if text == "-" || text.ends_with("=-") => {
+            bail!("standard input cannot be read from here")
+        }
         (Input::Key, _) => session.add_key(text, "text you typed"),
         (Input::Release, Some(digest)) => {
             session.context.release = Some(digest);
             Ok(())
         }
-        (Input::Release, None) if Path::new(text).is_file() => session.set_release_manifest(Path::new(text)),
+        (Input::Release, None) if Path::new(text).is_file() => {
+            session.set_release_manifest(Path::new(text))
+        }
         (Input::Release, None) => bail!("it is not 64 hex digits, and there is no such file"),
     }
 }

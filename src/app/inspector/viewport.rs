@@ -17,8 +17,17 @@ pub trait Rows {
 
     /// The row `count` rows from the one that shows `at`, or as far as there are rows.
     fn step(&self, at: usize, count: isize) -> usize {
-        let onward = |&row: &usize| if count < 0 { self.previous(row) } else { self.next(row) };
-        successors(Some(self.row_of(at)), onward).take(count.unsigned_abs() + 1).last().unwrap_or(at)
+        let onward = |&row: &usize| {
+            if count < 0 {
+                self.previous(row)
+            } else {
+                self.next(row)
+            }
+        };
+        successors(Some(self.row_of(at)), onward)
+            .take(count.unsigned_abs() + 1)
+            .last()
+            .unwrap_or(at)
     }
 }
 
@@ -69,19 +78,31 @@ impl Viewport {
 
     /// Settles which rows a pane of this height shows.
     pub fn lay_out(&mut self, rows: &impl Rows, height: usize) -> &[usize] {
-        let (last_row, margin) = (height.saturating_sub(1) as isize, (height as isize - 1).clamp(0, 4) / 2);
+        let (last_row, margin) = (
+            height.saturating_sub(1) as isize,
+            (height as isize - 1).clamp(0, 4) / 2,
+        );
         for wanted in std::mem::take(&mut self.wanted) {
             let shows_end = rows.step(*wanted.end(), (margin - last_row).min(0));
-            self.top = self.top.max(shows_end).min(rows.step(*wanted.start(), -margin));
+            self.top = self
+                .top
+                .max(shows_end)
+                .min(rows.step(*wanted.start(), -margin));
         }
         self.top = rows.row_of(self.top).min(rows.step(usize::MAX, -last_row));
         self.height = height;
-        self.shown = successors(Some(self.top), |&row| rows.next(row)).take(height).collect();
+        self.shown = successors(Some(self.top), |&row| rows.next(row))
+            .take(height)
+            .collect();
         &self.shown
     }
 
     /// Whether there are rows that the last frame did not show.
     pub fn scrolls(&self, rows: &impl Rows) -> bool {
-        rows.previous(self.top).is_some() || self.shown.last().is_some_and(|&last| rows.next(last).is_some())
+        rows.previous(self.top).is_some()
+            || self
+                .shown
+                .last()
+                .is_some_and(|&last| rows.next(last).is_some())
     }
 }

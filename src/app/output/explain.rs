@@ -25,7 +25,11 @@ fn catalogue() -> Vec<(&'static Rule, Vec<&'static str>)> {
                 .push(format.name);
         }
     }
-    groups.into_values().flat_map(IndexMap::into_values).flatten().collect()
+    groups
+        .into_values()
+        .flat_map(IndexMap::into_values)
+        .flatten()
+        .collect()
 }
 
 pub fn list(theme: Theme) -> String {
@@ -57,13 +61,26 @@ pub fn list(theme: Theme) -> String {
 pub fn one(theme: Theme, wanted: &str) -> Option<String> {
     let mut page = Page::new(theme);
     let is_wanted = |id: &str| id == wanted || id.split('.').next() == Some(wanted);
-    for (rule, formats) in catalogue().into_iter().filter(|(rule, _)| is_wanted(rule.id)) {
+    for (rule, formats) in catalogue()
+        .into_iter()
+        .filter(|(rule, _)| is_wanted(rule.id))
+    {
         page.heading(&format!("{}: {}", rule.id, rule.title));
-        let parts =
-            [("rule", rule.text), ("formats", &formats.join(", ")), ("source", rule.source), ("if not", rule.advice)];
-        page.paragraphs(2, parts.map(|(label, text)| Paragraph::new(label, theme.span(text, Tone::Plain))));
+        let parts = [
+            ("rule", rule.text),
+            ("formats", &formats.join(", ")),
+            ("source", rule.source),
+            ("if not", rule.advice),
+        ];
+        page.paragraphs(
+            2,
+            parts.map(|(label, text)| Paragraph::new(label, theme.span(text, Tone::Plain))),
+        );
     }
-    for anomaly in Anomaly::ALL.into_iter().filter(|anomaly| anomaly.id() == wanted) {
+    for anomaly in Anomaly::ALL
+        .into_iter()
+        .filter(|anomaly| anomaly.id() == wanted)
+    {
         page.heading(&format!("{wanted}: a finding across receipts"));
         page.words(2, anomaly.meaning(), Tone::Plain);
     }
@@ -80,9 +97,26 @@ pub fn markdown() -> String {
             "\n## {}\n\n| Check | Formats | Rule | Source | If it does not hold |\n|---|---|---|---|---|",
             group[0].0.group()
         );
-        for (Rule { id, title, text, source, advice }, formats) in group {
-            let formats = if formats.len() == crate::formats().count() { "all".to_owned() } else { formats.join(", ") };
-            let _ = writeln!(page, "| `{id}`<br>{title} | {formats} | {text} | {source} | {advice} |");
+        for (
+            Rule {
+                id,
+                title,
+                text,
+                source,
+                advice,
+            },
+            formats,
+        ) in group
+        {
+            let formats = if formats.len() == crate::formats().count() {
+                "all".to_owned()
+            } else {
+                formats.join(", ")
+            };
+            let _ = writeln!(
+                page,
+                "| `{id}`<br>{title} | {formats} | {text} | {source} | {advice} |"
+            );
         }
     }
     page

@@ -83,13 +83,18 @@ struct Finding<'a> {
 
 impl<'a> Node<'a> {
     fn new(outcome: Outcome, evidence: Option<&'a Evidence>) -> Self {
-        let node = Self { outcome: outcome.name(), ..Self::default() };
-        let Some(evidence) = evidence else { return node };
+        let node = Self {
+            outcome: outcome.name(),
+            ..Self::default()
+        };
+        let Some(evidence) = evidence else {
+            return node;
+        };
         let place = evidence.places.first();
-        let steps = evidence
-            .steps
-            .iter()
-            .map(|step| Self { title: Some(&step.title), ..Self::new(step.outcome, Some(&step.evidence)) });
+        let steps = evidence.steps.iter().map(|step| Self {
+            title: Some(&step.title),
+            ..Self::new(step.outcome, Some(&step.evidence))
+        });
         let (pointer, offset) = match place.map(|place| &place.spot) {
             Some(Spot::Member(pointer)) => (Some(pointer.as_str()), None),
             Some(Spot::Bytes(range)) => (None, Some(range.start)),
@@ -119,8 +124,15 @@ fn checks<S: Serializer>(checks: &[Check], serializer: S) -> Result<S::Ok, S::Er
 
 fn findings(diagnosis: Option<&Diagnosis>) -> Vec<Finding<'_>> {
     let proof = diagnosis.and_then(|diagnosis| diagnosis.proof.as_ref());
-    let text = |bytes| str::from_utf8(bytes).map_or_else(|_| format!("0x{}", hex::encode(bytes)).into(), Cow::Borrowed);
-    let each = proof.into_iter().flat_map(|proof| proof.findings.iter().map(move |finding| (proof, finding)));
+    let text = |bytes| {
+        str::from_utf8(bytes).map_or_else(
+            |_| format!("0x{}", hex::encode(bytes)).into(),
+            Cow::Borrowed,
+        )
+    };
+    let each = proof
+        .into_iter()
+        .flat_map(|proof| proof.findings.iter().map(move |finding| (proof, finding)));
     let findings = each.map(|(proof, finding)| Finding {
         id: finding.id,
         message: &finding.message,
@@ -137,9 +149,14 @@ fn findings(diagnosis: Option<&Diagnosis>) -> Vec<Finding<'_>> {
 
 fn verdict(report: &Report) -> Verdict {
     // The claim is the signed text itself. A raw line break in JSON is only ever white space.
-    let claim =
-        report.claim().and_then(|claim| RawValue::from_string(claim.text().replace(['\n', '\r', '\t'], " ")).ok());
-    Verdict { status: report.status().name(), authority_granted: false, claim }
+    let claim = report.claim().and_then(|claim| {
+        RawValue::from_string(claim.text().replace(['\n', '\r', '\t'], " ")).ok()
+    });
+    Verdict {
+        status: report.status().name(),
+        authority_granted: false,
+        claim,
+    }
 }
 
 pub fn report(judged: &Judged) -> Vec<u8> {
@@ -154,7 +171,9 @@ pub fn report(judged: &Judged) -> Vec<u8> {
         trust: Trust {
             authenticated: report.is_authentic(),
             signer: report.signer(),
-            key: report.key().map(|key| key.public().fingerprint().to_string()),
+            key: report
+                .key()
+                .map(|key| key.public().fingerprint().to_string()),
             source: report.key().map(|key| key.origin().to_string()),
             profile: report.profile(),
         },
@@ -181,7 +200,8 @@ fn line(value: &impl Serialize) -> Vec<u8> {
 pub fn write(out: &mut Vec<u8>, value: &impl Serialize) -> serde_json::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     if !out.is_ascii() || out.contains(&0x7f) {
-        *out = escape_hidden(String::from_utf8(std::mem::take(out)).unwrap_or_default()).into_bytes();
+        *out =
+            escape_hidden(String::from_utf8(std::mem::take(out)).unwrap_or_default()).into_bytes();
     }
     out.push(b'\n');
     Ok(())
@@ -192,7 +212,12 @@ pub fn escape_hidden(json: String) -> String {
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
         if gate::is_hidden(character) {
-            escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+            escaped.extend(
+                character
+                    .encode_utf16(&mut [0; 2])
+                    .iter()
+                    .map(|unit| format!("\\u{unit:04x}")),
+            );
         } else {
             escaped.push(character);
         }

@@ -16,7 +16,10 @@ pub struct Page {
 
 impl Page {
     pub fn new(theme: Theme) -> Self {
-        Self { theme, text: String::new() }
+        Self {
+            theme,
+            text: String::new(),
+        }
     }
 
     pub fn line(&mut self, indent: usize, spans: impl IntoIterator<Item = Span<'static>>) {
@@ -24,7 +27,11 @@ impl Page {
         for span in spans {
             if self.theme.colour && span.style != Style::new() {
                 // Writing to a String cannot fail.
-                let _ = write!(self.text, "{}", span.style.into_crossterm().apply(&span.content));
+                let _ = write!(
+                    self.text,
+                    "{}",
+                    span.style.into_crossterm().apply(&span.content)
+                );
             } else {
                 self.text.push_str(&span.content);
             }
@@ -49,14 +56,23 @@ impl Page {
 
     pub fn paragraphs(&mut self, indent: usize, paragraphs: impl IntoIterator<Item = Paragraph>) {
         for paragraph in paragraphs {
-            self.line(indent, [paragraph.lead(self.theme)].into_iter().chain(paragraph.spans));
+            self.line(
+                indent,
+                [paragraph.lead(self.theme)]
+                    .into_iter()
+                    .chain(paragraph.spans),
+            );
         }
     }
 
     /// A badge in colour, and the glyph and the word without.
     pub fn verdict(&self, look: crate::Outcome, word: &str) -> Span<'static> {
         let badge = self.theme.badge(look, word);
-        if self.theme.colour { badge } else { Span::raw(badge.content.trim().to_owned()) }
+        if self.theme.colour {
+            badge
+        } else {
+            Span::raw(badge.content.trim().to_owned())
+        }
     }
 
     pub fn finish(self) -> String {

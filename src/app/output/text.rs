@@ -33,18 +33,24 @@ impl Text {
     pub fn entry(self, judged: &Judged) -> String {
         let report = judged.report;
         if judged.is_alone || self.verbose {
-            return self.whole(&judged.place(), report, judged.diagnosis) + if judged.is_alone { "" } else { "\n" };
+            return self.whole(&judged.place(), report, judged.diagnosis)
+                + if judged.is_alone { "" } else { "\n" };
         }
         let is_fixture = || report.check("fixture.signed").is_some();
-        let replay_needs_a_look =
-            self.verdict == Verdict::Replay && (report.replay() == Some(Replay::Incomplete) || is_fixture());
+        let replay_needs_a_look = self.verdict == Verdict::Replay
+            && (report.replay() == Some(Replay::Incomplete) || is_fixture());
         if judged.summary.rank() == CLEAN && !replay_needs_a_look {
             return String::new();
         }
         let mut page = Page::new(self.theme);
         self.head(&mut page, &judged.place(), report);
-        let is_reproduced = self.verdict == Verdict::Replay && report.replay() == Some(Replay::Reproduced);
-        for check in report.problems().into_iter().filter(|check| !is_reproduced || check.outcome == Outcome::Warn) {
+        let is_reproduced =
+            self.verdict == Verdict::Replay && report.replay() == Some(Replay::Reproduced);
+        for check in report
+            .problems()
+            .into_iter()
+            .filter(|check| !is_reproduced || check.outcome == Outcome::Warn)
+        {
             self.check(&mut page, report, check, judged.diagnosis);
         }
         self.gap(&mut page, report);
@@ -57,15 +63,36 @@ impl Text {
         self.head(&mut page, place, report);
         page.blank();
         for group in tree::groups(report) {
-            let title = theme.span(format!(" {:<width$}", group.title, width = TITLE_WIDTH + 2), Tone::Strong);
-            page.line(0, [theme.outcome(group.outcome()), title, theme.span(group.score(), Tone::Dim)]);
-            group.checks.iter().for_each(|check| self.check(&mut page, report, check, diagnosis));
+            let title = theme.span(
+                format!(" {:<width$}", group.title, width = TITLE_WIDTH + 2),
+                Tone::Strong,
+            );
+            page.line(
+                0,
+                [
+                    theme.outcome(group.outcome()),
+                    title,
+                    theme.span(group.score(), Tone::Dim),
+                ],
+            );
+            group
+                .checks
+                .iter()
+                .for_each(|check| self.check(&mut page, report, check, diagnosis));
         }
         page.blank();
-        page.paragraphs(0, story::of_format(theme, report.format(), report.status() == Status::Verified));
+        page.paragraphs(
+            0,
+            story::of_format(theme, report.format(), report.status() == Status::Verified),
+        );
         self.gap(&mut page, report);
         page.blank();
-        page.line(0, self.verdicts(&page, report).into_iter().chain(headline::summary(theme, report)));
+        page.line(
+            0,
+            self.verdicts(&page, report)
+                .into_iter()
+                .chain(headline::summary(theme, report)),
+        );
         page.finish()
     }
 
@@ -75,18 +102,30 @@ impl Text {
             .replay()
             .filter(|_| self.verdict == Verdict::Replay)
             .map(|replay| page.verdict(replay_look(replay), replay.name()));
-        replay.into_iter().chain([status]).flat_map(|badge| [badge, Span::raw("  ")]).collect()
+        replay
+            .into_iter()
+            .chain([status])
+            .flat_map(|badge| [badge, Span::raw("  ")])
+            .collect()
     }
 
     fn head(self, page: &mut Page, place: &str, report: &Report) {
-        page.line(0, self.verdicts(page, report).into_iter().chain([self.theme.span(place, Tone::Strong)]));
+        page.line(
+            0,
+            self.verdicts(page, report)
+                .into_iter()
+                .chain([self.theme.span(place, Tone::Strong)]),
+        );
         page.line(2, headline::summary(self.theme, report));
         page.line(2, self.theme.separated(headline::basis(self.theme, report)));
     }
 
     fn gap(self, page: &mut Page, report: &Report) {
         let gap = headline::replay_gap(report).filter(|_| self.verdict == Verdict::Replay);
-        page.paragraphs(2, gap.map(|gap| Paragraph::new("missing", self.theme.span(gap, Tone::Plain))));
+        page.paragraphs(
+            2,
+            gap.map(|gap| Paragraph::new("missing", self.theme.span(gap, Tone::Plain))),
+        );
     }
 
     fn check(self, page: &mut Page, report: &Report, check: &Check, diagnosis: Option<&Diagnosis>) {
@@ -104,15 +143,28 @@ impl Text {
             Tone::Plain
         };
         let title = theme.span(format!(" {:TITLE_WIDTH$}", check.rule.title), tone);
-        page.line(2, [theme.outcome(check.outcome), title, theme.span([check.rule.id, &aside].concat(), Tone::Dim)]);
+        page.line(
+            2,
+            [
+                theme.outcome(check.outcome),
+                title,
+                theme.span([check.rule.id, &aside].concat(), Tone::Dim),
+            ],
+        );
         let steps = check.evidence().map_or(&[][..], |evidence| &evidence.steps);
         if check.is_problem() || self.verbose || !steps.is_empty() {
-            page.paragraphs(6, story::of_check(theme, report, check, diagnosis, Extent::BYTES));
+            page.paragraphs(
+                6,
+                story::of_check(theme, report, check, diagnosis, Extent::BYTES),
+            );
         }
         for step in steps {
             page.line(
                 6,
-                [theme.outcome(step.outcome), theme.span(format!(" {}", story::step_line(step)), Tone::Plain)],
+                [
+                    theme.outcome(step.outcome),
+                    theme.span(format!(" {}", story::step_line(step)), Tone::Plain),
+                ],
             );
         }
     }
@@ -124,7 +176,11 @@ impl Text {
         proofs(&mut page, tally);
         page.blank();
         note.iter().for_each(|note| page.words(0, note, Tone::Dim));
-        page.words(0, &headline::trust(&session.context, tally.has_profile()), Tone::Plain);
+        page.words(
+            0,
+            &headline::trust(&session.context, tally.has_profile()),
+            Tone::Plain,
+        );
         page.line(0, statuses(self.theme, tally));
         if self.verdict == Verdict::Replay {
             page.line(0, replays(self.theme, tally));
@@ -135,9 +191,15 @@ impl Text {
 
 fn counts(theme: Theme, lead: String, counts: [(usize, &str, Outcome); 3]) -> Vec<Span<'static>> {
     let span = |(count, word, look)| {
-        theme.span(format!("{} {word}", grouped(count)), if count > 0 { Tone::of(look) } else { Tone::Dim })
+        theme.span(
+            format!("{} {word}", grouped(count)),
+            if count > 0 { Tone::of(look) } else { Tone::Dim },
+        )
     };
-    [theme.span(lead, Tone::Strong)].into_iter().chain(theme.separated(counts.map(span))).collect()
+    [theme.span(lead, Tone::Strong)]
+        .into_iter()
+        .chain(theme.separated(counts.map(span)))
+        .collect()
 }
 
 pub fn statuses(theme: Theme, tally: &Tally) -> Vec<Span<'static>> {
@@ -147,12 +209,19 @@ pub fn statuses(theme: Theme, tally: &Tally) -> Vec<Span<'static>> {
         (Status::Verified, "verified, as evidence only"),
     ];
     let lead = format!("{}: ", counted(tally.total(), "entry"));
-    counts(theme, lead, words.map(|(status, word)| (tally.with_status(status), word, status_look(status))))
+    counts(
+        theme,
+        lead,
+        words.map(|(status, word)| (tally.with_status(status), word, status_look(status))),
+    )
 }
 
 pub fn replays(theme: Theme, tally: &Tally) -> Vec<Span<'static>> {
-    let words =
-        [(Replay::Diverged, "diverged"), (Replay::Incomplete, "incomplete"), (Replay::Reproduced, "reproduced")];
+    let words = [
+        (Replay::Diverged, "diverged"),
+        (Replay::Incomplete, "incomplete"),
+        (Replay::Reproduced, "reproduced"),
+    ];
     counts(
         theme,
         "Replay: ".to_owned(),
@@ -169,18 +238,37 @@ pub fn remarks(page: &mut Page, tally: &Tally, plan: &Plan) {
             page.heading(remark.heading());
         }
         for check in checks {
-            let counted =
-                theme.span(format!(" {:>9}  {:TITLE_WIDTH$} ", grouped(check.count), check.rule.id), Tone::Plain);
-            let first = (remark != Remark::NotReplayed)
-                .then(|| theme.span(format!("first in {}", plan.place(check.first, "")), Tone::Dim));
-            page.line(2, [theme.outcome(remark.outcome()), counted].into_iter().chain(first));
+            let counted = theme.span(
+                format!(
+                    " {:>9}  {:TITLE_WIDTH$} ",
+                    grouped(check.count),
+                    check.rule.id
+                ),
+                Tone::Plain,
+            );
+            let first = (remark != Remark::NotReplayed).then(|| {
+                theme.span(
+                    format!("first in {}", plan.place(check.first, "")),
+                    Tone::Dim,
+                )
+            });
+            page.line(
+                2,
+                [theme.outcome(remark.outcome()), counted]
+                    .into_iter()
+                    .chain(first),
+            );
         }
     }
 }
 
 /// What each format that was met proves, and what it does not.
 pub fn proofs(page: &mut Page, tally: &Tally) {
-    for format in tally.by_format().keys().filter(|format| format.id.is_some()) {
+    for format in tally
+        .by_format()
+        .keys()
+        .filter(|format| format.id.is_some())
+    {
         page.heading(&format!("When verified, each {}", format.name));
         page.paragraphs(2, story::of_format(page.theme, format, true));
     }

@@ -26,7 +26,10 @@ pub fn is_hidden(character: char) -> bool {
     let is_ignorable = matches!(character, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{ffa0}' | '\u{e0100}'..='\u{e01ef}');
     let category = get_general_category(character);
     is_ignorable
-        || matches!(category, Control | Format | LineSeparator | ParagraphSeparator | PrivateUse | Unassigned)
+        || matches!(
+            category,
+            Control | Format | LineSeparator | ParagraphSeparator | PrivateUse | Unassigned
+        )
         || (category == SpaceSeparator && character != ' ')
 }
 
@@ -36,14 +39,31 @@ fn is_plain(byte: u8) -> bool {
 
 /// The glyph that starts at `at`. With `ascii`, all but printable ASCII is escaped.
 pub fn glyph_at(bytes: &[u8], at: usize, ascii: bool) -> Glyph<'_> {
-    let shown =
-        |text, width| Glyph { bytes: at..at + str::len(text), text: Cow::Borrowed(text), width, is_escape: false };
-    let escaped =
-        |length, text: String| Glyph { bytes: at..at + length, width: text.len(), text: text.into(), is_escape: true };
+    let shown = |text, width| Glyph {
+        bytes: at..at + str::len(text),
+        text: Cow::Borrowed(text),
+        width,
+        is_escape: false,
+    };
+    let escaped = |length, text: String| Glyph {
+        bytes: at..at + length,
+        width: text.len(),
+        text: text.into(),
+        is_escape: true,
+    };
     let is_alone = is_plain(bytes[at]) && (ascii || bytes.get(at + 1).is_none_or(u8::is_ascii));
-    let window = &bytes[at..bytes.len().min(at + if is_alone { 1 } else { MAX_CLUSTER_BYTES + 8 })];
-    let text = window.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    let Some(first) = text.chars().next().filter(|first| !first.is_ascii_control()) else {
+    let window = &bytes[at..bytes
+        .len()
+        .min(at + if is_alone { 1 } else { MAX_CLUSTER_BYTES + 8 })];
+    let text = window
+        .utf8_chunks()
+        .next()
+        .map_or("", |chunk| chunk.valid());
+    let Some(first) = text
+        .chars()
+        .next()
+        .filter(|first| !first.is_ascii_control())
+    else {
         return escaped(1, format!("<{:02X}>", bytes[at]));
     };
     if is_alone {
@@ -72,9 +92,15 @@ pub fn glyphs(bytes: &[u8], range: Range<usize>, ascii: bool) -> impl Iterator<I
 
 /// `text` as one line that is safe to show.
 pub fn visible(text: &str, ascii: bool) -> Cow<'_, str> {
-    if text.bytes().all(is_plain) { text.into() } else { visible_bytes(text.as_bytes(), ascii).into() }
+    if text.bytes().all(is_plain) {
+        text.into()
+    } else {
+        visible_bytes(text.as_bytes(), ascii).into()
+    }
 }
 
 pub fn visible_bytes(bytes: &[u8], ascii: bool) -> String {
-    glyphs(bytes, 0..bytes.len(), ascii).map(|glyph| glyph.text).collect()
+    glyphs(bytes, 0..bytes.len(), ascii)
+        .map(|glyph| glyph.text)
+        .collect()
 }

@@ -18,13 +18,22 @@ pub struct Paragraph {
 
 impl Paragraph {
     pub fn new(label: &'static str, span: Span<'static>) -> Self {
-        Self { label, spans: vec![span] }
+        Self {
+            label,
+            spans: vec![span],
+        }
     }
 
     /// The label, padded, or nothing.
     pub fn lead(&self, theme: Theme) -> Span<'static> {
-        theme
-            .span(if self.label.is_empty() { String::new() } else { format!("{:LABEL_WIDTH$}", self.label) }, Tone::Dim)
+        theme.span(
+            if self.label.is_empty() {
+                String::new()
+            } else {
+                format!("{:LABEL_WIDTH$}", self.label)
+            },
+            Tone::Dim,
+        )
     }
 
     /// Rows of at most `width` columns, the later ones indented past the label.
@@ -33,7 +42,14 @@ impl Paragraph {
         let indent = lead.width();
         let mut rows = wrap(&self.spans, width.saturating_sub(indent));
         for (index, row) in rows.iter_mut().enumerate() {
-            row.spans.insert(0, if index == 0 { lead.clone() } else { Span::raw(" ".repeat(indent)) });
+            row.spans.insert(
+                0,
+                if index == 0 {
+                    lead.clone()
+                } else {
+                    Span::raw(" ".repeat(indent))
+                },
+            );
         }
         rows
     }
@@ -42,12 +58,22 @@ impl Paragraph {
 type Cell<'a> = (&'a str, Style);
 
 fn cells<'a>(spans: &'a [Span]) -> impl Iterator<Item = Cell<'a>> {
-    spans.iter().flat_map(|span| span.content.graphemes(true).map(|cluster| (cluster, span.style)))
+    spans.iter().flat_map(|span| {
+        span.content
+            .graphemes(true)
+            .map(|cluster| (cluster, span.style))
+    })
 }
 
 fn joined(cells: &[Cell]) -> Vec<Span<'static>> {
     let runs = cells.chunk_by(|a, b| a.1 == b.1);
-    runs.map(|run| Span::styled(run.iter().map(|(cluster, _)| *cluster).collect::<String>(), run[0].1)).collect()
+    runs.map(|run| {
+        Span::styled(
+            run.iter().map(|(cluster, _)| *cluster).collect::<String>(),
+            run[0].1,
+        )
+    })
+    .collect()
 }
 
 fn fitting(cells: &[Cell], width: usize) -> usize {
@@ -69,8 +95,10 @@ pub fn wrap(spans: &[Span], width: usize) -> Vec<Line<'static>> {
             rows.push(Line::from(joined(rest)));
             return rows;
         }
-        if let Some(space) =
-            rest[..count].iter().rposition(|(cluster, _)| *cluster == " ").filter(|&space| space * 2 >= count)
+        if let Some(space) = rest[..count]
+            .iter()
+            .rposition(|(cluster, _)| *cluster == " ")
+            .filter(|&space| space * 2 >= count)
         {
             count = space + 1;
         }
@@ -103,13 +131,26 @@ pub fn cut_start(theme: Theme, spans: Vec<Span<'static>>, room: usize) -> Vec<Sp
     cells.reverse();
     cells.truncate(fitting(&cells, room.saturating_sub(1)));
     cells.reverse();
-    (room > 0).then(|| theme.marked(Mark::Cut, Tone::Dim)).into_iter().chain(joined(&cells)).collect()
+    (room > 0)
+        .then(|| theme.marked(Mark::Cut, Tone::Dim))
+        .into_iter()
+        .chain(joined(&cells))
+        .collect()
 }
 
 /// Exactly `room` columns, with `left` and `right` at the two ends. It is `left` that gives way.
-pub fn spread(theme: Theme, left: Vec<Span<'static>>, right: Vec<Span<'static>>, room: usize) -> Vec<Span<'static>> {
+pub fn spread(
+    theme: Theme,
+    left: Vec<Span<'static>>,
+    right: Vec<Span<'static>>,
+    room: usize,
+) -> Vec<Span<'static>> {
     let right = cut(theme, right, room);
-    let mut spans = cut(theme, left, room.saturating_sub(width(&right) + usize::from(!right.is_empty())));
+    let mut spans = cut(
+        theme,
+        left,
+        room.saturating_sub(width(&right) + usize::from(!right.is_empty())),
+    );
     spans.push(Span::raw(" ".repeat(room - width(&spans) - width(&right))));
     spans.extend(right);
     spans

@@ -71,7 +71,11 @@ impl Theme {
             Tone::Literal => fg(Color::Magenta),
             Tone::Apart => fg(Color::Magenta).bold(),
             Tone::Unsigned => plain.dim().italic(),
-            Tone::Lit if self.colour => plain.fg(Color::Black).bg(Color::Yellow).not_dim().not_bold(),
+            Tone::Lit if self.colour => plain
+                .fg(Color::Black)
+                .bg(Color::Yellow)
+                .not_dim()
+                .not_bold(),
             Tone::Lit => plain.bold().underlined().not_dim(),
             Tone::Cursor => plain.reversed().not_dim(),
             Tone::Wanted => fg(Color::Green).bold().underlined(),
@@ -113,8 +117,15 @@ impl Theme {
     /// Any text, through the gate.
     pub fn span<'a>(self, text: impl Into<Cow<'a, str>>, tone: Tone) -> Span<'static> {
         let text = text.into();
-        let escaped = if let Cow::Owned(escaped) = gate::visible(&text, self.ascii) { Some(escaped) } else { None };
-        Span::styled(escaped.unwrap_or_else(|| text.into_owned()), self.style(tone))
+        let escaped = if let Cow::Owned(escaped) = gate::visible(&text, self.ascii) {
+            Some(escaped)
+        } else {
+            None
+        };
+        Span::styled(
+            escaped.unwrap_or_else(|| text.into_owned()),
+            self.style(tone),
+        )
     }
 
     pub fn marked(self, mark: Mark, tone: Tone) -> Span<'static> {
@@ -123,7 +134,11 @@ impl Theme {
 
     /// The spans with a separator between each two.
     pub fn separated(self, spans: impl IntoIterator<Item = Span<'static>>) -> Vec<Span<'static>> {
-        spans.into_iter().flat_map(|span| [self.marked(Mark::Separator, Tone::Dim), span]).skip(1).collect()
+        spans
+            .into_iter()
+            .flat_map(|span| [self.marked(Mark::Separator, Tone::Dim), span])
+            .skip(1)
+            .collect()
     }
 
     pub fn outcome(self, outcome: Outcome) -> Span<'static> {
@@ -134,7 +149,10 @@ impl Theme {
             Outcome::Blocked => ("?", "?"),
             Outcome::Skipped => ("–", "."),
         };
-        Span::styled(if self.ascii { ascii } else { unicode }, self.style(Tone::of(outcome)))
+        Span::styled(
+            if self.ascii { ascii } else { unicode },
+            self.style(Tone::of(outcome)),
+        )
     }
 
     /// A word on a filled ground.
@@ -144,7 +162,11 @@ impl Theme {
             Outcome::Pass => (Color::Black, Color::Green),
             _ => (Color::Black, Color::Yellow),
         };
-        self.filled(format!(" {} {word} ", self.outcome(outcome).content), ink, ground)
+        self.filled(
+            format!(" {} {word} ", self.outcome(outcome).content),
+            ink,
+            ground,
+        )
     }
 
     pub fn what_if_badge(self) -> Span<'static> {
@@ -154,7 +176,11 @@ impl Theme {
     fn filled(self, text: String, ink: Color, ground: Color) -> Span<'static> {
         Span::styled(
             text,
-            if self.colour { Style::new().fg(ink).bg(ground).bold() } else { Style::new().reversed().bold() },
+            if self.colour {
+                Style::new().fg(ink).bg(ground).bold()
+            } else {
+                Style::new().reversed().bold()
+            },
         )
     }
 }
@@ -189,10 +215,18 @@ pub fn replay_look(replay: Replay) -> Outcome {
 
 /// Only a conflict changes an exit status.
 pub fn anomaly_look(anomaly: Anomaly) -> Outcome {
-    if anomaly == Anomaly::Conflict { Outcome::Fail } else { Outcome::Warn }
+    if anomaly == Anomaly::Conflict {
+        Outcome::Fail
+    } else {
+        Outcome::Warn
+    }
 }
 
 /// The status in one word, for places that also say that it is evidence only.
 pub fn status_word(status: Status) -> &'static str {
-    if status == Status::Verified { "VERIFIED" } else { status.name() }
+    if status == Status::Verified {
+        "VERIFIED"
+    } else {
+        status.name()
+    }
 }

@@ -24,7 +24,11 @@ pub struct Console {
 /// Writes one line to standard error.
 pub fn complain(message: impl Display) {
     // With standard error gone, the exit status is all that is left.
-    let _ = writeln!(io::stderr(), "counterfoil: {}", gate::visible(&message.to_string(), false));
+    let _ = writeln!(
+        io::stderr(),
+        "counterfoil: {}",
+        gate::visible(&message.to_string(), false)
+    );
 }
 
 impl Console {
@@ -46,7 +50,11 @@ impl Console {
         if self.is_closed || bytes.is_empty() {
             return Ok(());
         }
-        let written = match self.bar.as_ref().filter(|_| self.out.get_ref().is_terminal()) {
+        let written = match self
+            .bar
+            .as_ref()
+            .filter(|_| self.out.get_ref().is_terminal())
+        {
             Some(bar) => bar.suspend(|| self.out.write_all(bytes).and_then(|()| self.out.flush())),
             None => self.out.write_all(bytes),
         };
@@ -54,13 +62,23 @@ impl Console {
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        let flushed = if self.is_closed { Ok(()) } else { self.out.flush() };
+        let flushed = if self.is_closed {
+            Ok(())
+        } else {
+            self.out.flush()
+        };
         self.settle(flushed)
     }
 
     fn settle(&mut self, result: io::Result<()>) -> Result<()> {
-        self.is_closed |= result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        if self.is_closed { Ok(()) } else { result.context("cannot write to standard output") }
+        self.is_closed |= result
+            .as_ref()
+            .is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        if self.is_closed {
+            Ok(())
+        } else {
+            result.context("cannot write to standard output")
+        }
     }
 
     pub fn note(&mut self, message: impl Display) -> Result<()> {
@@ -78,11 +96,18 @@ impl Console {
         if self.bar.is_none() && self.started.elapsed() > PATIENCE && io::stderr().is_terminal() {
             self.flush()?;
             let (bar, template) = match total() {
-                Some(total) => (ProgressBar::new(total), "verifying [{wide_bar}] {percent}%, {eta} left"),
+                Some(total) => (
+                    ProgressBar::new(total),
+                    "verifying [{wide_bar}] {percent}%, {eta} left",
+                ),
                 None => (ProgressBar::no_length(), "verifying, {bytes} so far"),
             };
             let style = ProgressStyle::with_template(template)?.progress_chars("=> ");
-            self.bar = Some(bar.with_style(style).with_position(self.done).with_finish(ProgressFinish::AndClear));
+            self.bar = Some(
+                bar.with_style(style)
+                    .with_position(self.done)
+                    .with_finish(ProgressFinish::AndClear),
+            );
             self.bar.iter().for_each(ProgressBar::reset_eta);
         }
         self.bar.iter().for_each(|bar| bar.set_position(self.done));

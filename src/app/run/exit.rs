@@ -32,7 +32,10 @@ impl Exit {
     }
 
     pub fn of_notices(notices: &[Notice]) -> Self {
-        notices.iter().map(Self::of_notice).fold(Self::Verified, Self::max)
+        notices
+            .iter()
+            .map(Self::of_notice)
+            .fold(Self::Verified, Self::max)
     }
 }
 

@@ -17,7 +17,8 @@ use super::present::{counted, grouped};
 use super::session::Session;
 use crate::{Detail, Diagnosis, Digest, Effort, Entry, Report, Status};
 
-pub const NEEDS_ONE_ENTRY: &str = "--submitted-output belongs to one action, so it needs exactly one receipt";
+pub const NEEDS_ONE_ENTRY: &str =
+    "--submitted-output belongs to one action, so it needs exactly one receipt";
 
 #[derive(Clone, Copy)]
 pub struct Settings {
@@ -69,7 +70,10 @@ impl Totals {
         match (self.diagnosed, self.undiagnosed) {
             _ if self.diagnosed == 0 || self.tally.total() == 1 => None,
             (_, 0) => Some(format!("Diagnosed {failed}, {how}.")),
-            (first, _) => Some(format!("Diagnosed the first {} of {failed}, {how}.", grouped(first))),
+            (first, _) => Some(format!(
+                "Diagnosed the first {} of {failed}, {how}.",
+                grouped(first)
+            )),
         }
     }
 }
@@ -99,9 +103,23 @@ pub fn run<T: Send>(
     mut take: impl FnMut(&mut Console, T) -> Result<()>,
 ) -> Result<Totals> {
     let Session { plan, context, .. } = session;
-    let (has_begun, diagnoses_left) = (AtomicBool::new(false), AtomicUsize::new(settings.diagnoses));
-    let show = |location, entry: &Entry, report: &Report, summary, diagnosis: Option<Diagnosis>, is_alone| {
-        render(&Judged { plan, location, entry, report, summary, diagnosis: diagnosis.as_ref(), is_alone })
+    let (has_begun, diagnoses_left) =
+        (AtomicBool::new(false), AtomicUsize::new(settings.diagnoses));
+    let show = |location,
+                entry: &Entry,
+                report: &Report,
+                summary,
+                diagnosis: Option<Diagnosis>,
+                is_alone| {
+        render(&Judged {
+            plan,
+            location,
+            entry,
+            report,
+            summary,
+            diagnosis: diagnosis.as_ref(),
+            is_alone,
+        })
     };
     let judge = |location, entry: Entry| {
         let report = entry.verify(context, settings.detail);
@@ -110,25 +128,43 @@ pub fn run<T: Send>(
         let is_first = !has_begun.load(Relaxed) && !has_begun.swap(true, Relaxed);
         let keeps = is_first || (is_diagnosable && diagnoses_left.load(Relaxed) > 0);
         let kept = keeps.then(|| Box::new((entry, is_first.then_some(report))));
-        Rendered { output, location, summary, is_diagnosable, kept }
-    };
-    let mut finish = |totals: &mut Totals, console: &mut Console, rendered: Rendered<T>, is_alone: bool| {
-        let diagnoses = rendered.is_diagnosable && totals.diagnosed < settings.diagnoses;
-        totals.diagnosed += usize::from(diagnoses);
-        totals.undiagnosed += usize::from(rendered.is_diagnosable && !diagnoses);
-        if diagnoses {
-            diagnoses_left.fetch_sub(1, Relaxed);
+        Rendered {
+            output,
+            location,
+            summary,
+            is_diagnosable,
+            kept,
         }
-        totals.tally.add(rendered.summary, rendered.location);
-        let again = rendered.kept.filter(|_| diagnoses || is_alone).map(|kept| {
-            let effort = diagnoses.then_some(if is_alone { Effort::Full } else { Effort::Quick });
-            let (entry, report) = *kept;
-            let report = report.unwrap_or_else(|| entry.verify(context, settings.detail));
-            let diagnosis = effort.and_then(|effort| report.diagnose(&context.trust, effort));
-            show(rendered.location, &entry, &report, rendered.summary, diagnosis, is_alone)
-        });
-        take(console, again.unwrap_or(rendered.output))
     };
+    let mut finish =
+        |totals: &mut Totals, console: &mut Console, rendered: Rendered<T>, is_alone: bool| {
+            let diagnoses = rendered.is_diagnosable && totals.diagnosed < settings.diagnoses;
+            totals.diagnosed += usize::from(diagnoses);
+            totals.undiagnosed += usize::from(rendered.is_diagnosable && !diagnoses);
+            if diagnoses {
+                diagnoses_left.fetch_sub(1, Relaxed);
+            }
+            totals.tally.add(rendered.summary, rendered.location);
+            let again = rendered.kept.filter(|_| diagnoses || is_alone).map(|kept| {
+                let effort = diagnoses.then_some(if is_alone {
+                    Effort::Full
+                } else {
+                    Effort::Quick
+                });
+                let (entry, report) = *kept;
+                let report = report.unwrap_or_else(|| entry.verify(context, settings.detail));
+                let diagnosis = effort.and_then(|effort| report.diagnose(&context.trust, effort));
+                show(
+                    rendered.location,
+                    &entry,
+                    &report,
+                    rendered.summary,
+                    diagnosis,
+                    is_alone,
+                )
+            });
+            take(console, again.unwrap_or(rendered.output))
+        };
 
     // The first entry waits until it is known whether another follows.
     let (mut totals, mut first) = (Totals::default(), None);
@@ -154,7 +190,11 @@ pub fn run<T: Send>(
     };
     let scanned = scan(plan, settings.hash, judge, |event| {
         handle(&mut totals, console, event).map_err(Stop::Failed)?;
-        if console.is_closed() && totals.tally.with_status(Status::Rejected) > 0 { Err(Stop::Settled) } else { Ok(()) }
+        if console.is_closed() && totals.tally.with_status(Status::Rejected) > 0 {
+            Err(Stop::Settled)
+        } else {
+            Ok(())
+        }
     });
     console.end_progress();
     match (scanned, first) {

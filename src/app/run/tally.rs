@@ -29,7 +29,12 @@ impl Remark {
     }
 
     pub fn outcome(self) -> Outcome {
-        [Outcome::Fail, Outcome::Blocked, Outcome::Warn, Outcome::Skipped][self as usize]
+        [
+            Outcome::Fail,
+            Outcome::Blocked,
+            Outcome::Warn,
+            Outcome::Skipped,
+        ][self as usize]
     }
 
     pub fn heading(self) -> &'static str {
@@ -74,12 +79,18 @@ impl Summary {
 
     pub fn rules(&self, remark: Remark) -> impl Iterator<Item = &'static Rule> + use<> {
         let bits = self.remarks[remark as usize];
-        self.format.rules().enumerate().filter(move |(position, _)| bits >> position & 1 == 1).map(|(_, rule)| rule)
+        self.format
+            .rules()
+            .enumerate()
+            .filter(move |(position, _)| bits >> position & 1 == 1)
+            .map(|(_, rule)| rule)
     }
 
     /// The failures, then the blocked checks, then the warnings.
     pub fn problems(&self) -> impl Iterator<Item = (Remark, &'static Rule)> {
-        Remark::ALL[..3].iter().flat_map(|&remark| self.rules(remark).map(move |rule| (remark, rule)))
+        Remark::ALL[..3]
+            .iter()
+            .flat_map(|&remark| self.rules(remark).map(move |rule| (remark, rule)))
     }
 
     /// 0 when rejected, 1 when unverified, [`WARNED`] when verified with a warning, and [`CLEAN`] otherwise.
@@ -128,7 +139,11 @@ impl Tally {
     }
 
     pub fn count(&self, test: impl Fn(&Summary) -> bool) -> usize {
-        self.summaries().zip(&self.counts).filter(|(summary, _)| test(summary)).map(|(_, (count, _))| count).sum()
+        self.summaries()
+            .zip(&self.counts)
+            .filter(|(summary, _)| test(summary))
+            .map(|(_, (count, _))| count)
+            .sum()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -154,8 +169,15 @@ impl Tally {
 
     /// The commonest first.
     pub fn by_format(&self) -> IndexMap<&'static Format, usize> {
-        let counts = self.summaries().map(|met| (met.format, self.count(|summary| summary.format == met.format)));
-        IndexMap::<_, _>::from_iter(counts).sorted_by(|_, a, _, b| b.cmp(a)).collect()
+        let counts = self.summaries().map(|met| {
+            (
+                met.format,
+                self.count(|summary| summary.format == met.format),
+            )
+        });
+        IndexMap::<_, _>::from_iter(counts)
+            .sorted_by(|_, a, _, b| b.cmp(a))
+            .collect()
     }
 
     /// The checks that got this remark, the commonest first.
@@ -163,7 +185,14 @@ impl Tally {
         let mut counts = IndexMap::new();
         for (summary, &(count, first)) in self.summaries().zip(&self.counts) {
             for rule in summary.rules(remark) {
-                counts.entry(rule.id).or_insert(CheckCount { rule, count: 0, first }).count += count;
+                counts
+                    .entry(rule.id)
+                    .or_insert(CheckCount {
+                        rule,
+                        count: 0,
+                        first,
+                    })
+                    .count += count;
             }
         }
         let mut counts: Vec<_> = counts.into_values().collect();
@@ -172,13 +201,22 @@ impl Tally {
     }
 
     pub fn exit(&self) -> Exit {
-        self.summaries().map(|summary| summary.status.into()).max().unwrap_or(Exit::Unverified)
+        self.summaries()
+            .map(|summary| summary.status.into())
+            .max()
+            .unwrap_or(Exit::Unverified)
     }
 
     /// An entry with no replay verdict counts by its status, and a run that reproduces nothing is at best incomplete.
     pub fn replay_exit(&self) -> Exit {
-        let exits = self.summaries().map(|summary| summary.replay.map_or(summary.status.into(), Exit::from));
-        let floor = if self.with_replay(Replay::Reproduced) > 0 { Exit::Verified } else { Exit::Unverified };
+        let exits = self
+            .summaries()
+            .map(|summary| summary.replay.map_or(summary.status.into(), Exit::from));
+        let floor = if self.with_replay(Replay::Reproduced) > 0 {
+            Exit::Verified
+        } else {
+            Exit::Unverified
+        };
         exits.fold(floor, Exit::max)
     }
 }

@@ -39,41 +39,61 @@ impl Session {
     }
 
     pub fn with_plan(plan: Plan, options: &Options) -> Result<Self> {
-        let mut session = Self { plan, ..Self::default() };
+        let mut session = Self {
+            plan,
+            ..Self::default()
+        };
         for key in &options.key {
             session.add_key(key, "the command line").context("--key")?;
         }
         if let Some(key) = &options.publisher_key {
-            session.add_publisher_key(key, "the command line").context("--publisher-key")?;
+            session
+                .add_publisher_key(key, "the command line")
+                .context("--publisher-key")?;
         }
         if let Some(path) = &options.key_list {
-            let list = session.load("--key-list", path, |_, bytes, given| Ok(KeyList::parse(bytes, given)?))?;
+            let list = session.load("--key-list", path, |_, bytes, given| {
+                Ok(KeyList::parse(bytes, given)?)
+            })?;
             session.context.trust.set_key_list(list);
         }
         if let Some(path) = &options.bindings {
-            let is_examined = |aid: &Aid| aid.role == "--publisher-key" && session.plan.examines(&aid.path);
-            let doubt =
-                if session.aids.iter().any(is_examined) { format!(", under a key{EXAMINED}") } else { String::new() };
+            let is_examined =
+                |aid: &Aid| aid.role == "--publisher-key" && session.plan.examines(&aid.path);
+            let doubt = if session.aids.iter().any(is_examined) {
+                format!(", under a key{EXAMINED}")
+            } else {
+                String::new()
+            };
             session.load("--bindings", path, |context, bytes, given| {
-                Ok(context.trust.set_bindings(bytes, &[given, &doubt].concat())?)
+                Ok(context
+                    .trust
+                    .set_bindings(bytes, &[given, &doubt].concat())?)
             })?;
         }
         if let Some(path) = &options.profile {
             session.context.profile =
-                Some(session.load("--profile", path, |_, bytes, given| Ok(Profile::parse(bytes, given)?))?);
+                Some(session.load("--profile", path, |_, bytes, given| {
+                    Ok(Profile::parse(bytes, given)?)
+                })?);
         }
         if let Some(release) = &options.release {
-            let digest = Digest::from_user(release)
-                .ok_or_else(|| anyhow!("--release: it is not 64 hex digits, with or without sha256:"));
+            let digest = Digest::from_user(release).ok_or_else(|| {
+                anyhow!("--release: it is not 64 hex digits, with or without sha256:")
+            });
             session.context.release = Some(digest?);
         }
         if let Some(path) = &options.release_manifest {
-            session.set_release_manifest(path).context("--release-manifest")?;
+            session
+                .set_release_manifest(path)
+                .context("--release-manifest")?;
         }
         if let Some(path) = &options.submitted_output {
             session.needs_one_entry = true;
             session.load("--submitted-output", path, |context, bytes, given| {
-                context.material.set_submitted_output(crate::read_json(bytes)?, given);
+                context
+                    .material
+                    .set_submitted_output(crate::read_json(bytes)?, given);
                 Ok(())
             })?;
         }
@@ -82,8 +102,14 @@ impl Session {
     }
 
     pub fn set_release_manifest(&mut self, path: &Path) -> Result<()> {
-        let digest = Input::at(path).digest().with_context(|| path.display().to_string())?;
-        self.aids.push(Aid { role: "--release-manifest", path: path.to_owned(), digest: Some(digest) });
+        let digest = Input::at(path)
+            .digest()
+            .with_context(|| path.display().to_string())?;
+        self.aids.push(Aid {
+            role: "--release-manifest",
+            path: path.to_owned(),
+            digest: Some(digest),
+        });
         self.context.release = Some(digest);
         Ok(())
     }
@@ -95,15 +121,25 @@ impl Session {
         path: &Path,
         adopt: impl FnOnce(&mut Context, &[u8], &str) -> Result<T>,
     ) -> Result<T> {
-        let loaded = self.read_aid(role, path).and_then(|(bytes, given)| adopt(&mut self.context, &bytes, &given));
+        let loaded = self
+            .read_aid(role, path)
+            .and_then(|(bytes, given)| adopt(&mut self.context, &bytes, &given));
         loaded.with_context(|| format!("{role} {}", path.display()))
     }
 
     fn read_aid(&mut self, role: &'static str, path: &Path) -> Result<(Vec<u8>, String)> {
         let bytes = Input::at(path).read_document()?;
-        self.aids.push(Aid { role, path: path.to_owned(), digest: Some(Digest::of(&bytes)) });
+        self.aids.push(Aid {
+            role,
+            path: path.to_owned(),
+            digest: Some(Digest::of(&bytes)),
+        });
         let name = path.file_name().unwrap_or(path.as_os_str()).display();
-        let warning = if self.plan.examines(path) { EXAMINED } else { "" };
+        let warning = if self.plan.examines(path) {
+            EXAMINED
+        } else {
+            ""
+        };
         Ok((bytes, format!("{name}{warning}")))
     }
 }

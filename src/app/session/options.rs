@@ -5,7 +5,12 @@ use std::path::PathBuf;
 #[command(about = None, long_about = None)]
 pub struct Options {
     /// Trust this Ed25519 public key, or the one in this file; agent:NAME=KEY trusts it for one identity
-    #[arg(long, value_name = "KEY", allow_hyphen_values = true, help_heading = "Trust")]
+    #[arg(
+        long,
+        value_name = "KEY",
+        allow_hyphen_values = true,
+        help_heading = "Trust"
+    )]
     pub key: Vec<String>,
 
     /// Trust the keys in this Agent Key Binding Assertion, once it verifies under --publisher-key
@@ -13,7 +18,12 @@ pub struct Options {
     pub bindings: Option<PathBuf>,
 
     /// Trust this key, or its sha256: fingerprint, for binding assertions alone
-    #[arg(long, value_name = "KEY", allow_hyphen_values = true, help_heading = "Trust")]
+    #[arg(
+        long,
+        value_name = "KEY",
+        allow_hyphen_values = true,
+        help_heading = "Trust"
+    )]
     pub publisher_key: Option<String>,
 
     /// Take SAR keys from this sar-keys.json or JWKS, and cross-check all other keys against it
@@ -25,7 +35,12 @@ pub struct Options {
     pub release: Option<String>,
 
     /// Expect EZA receipts to name the release whose manifest this is
-    #[arg(long, value_name = "FILE", conflicts_with = "release", help_heading = "EZA")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "release",
+        help_heading = "EZA"
+    )]
     pub release_manifest: Option<PathBuf>,
 
     /// Read EZA results by this profile, in place of the assumed one

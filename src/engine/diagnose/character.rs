@@ -32,35 +32,62 @@ pub fn search<T: Send>(
     tree.walk(&Path::Root(""), &mut |path, value| {
         if wanted(value) {
             let pointer = path.to_string();
-            values.extend(spans.at(&tree, &pointer).map(|span| (pointer.clone(), span.value.clone())));
+            values.extend(
+                spans
+                    .at(&tree, &pointer)
+                    .map(|span| (pointer.clone(), span.value.clone())),
+            );
         }
         true
     });
     let mut guesses = Vec::new();
     for (pointer, value) in &values {
-        for (offset, now) in text[value.clone()].char_indices().filter(|(_, now)| now.is_alphanumeric()) {
+        for (offset, now) in text[value.clone()]
+            .char_indices()
+            .filter(|(_, now)| now.is_alphanumeric())
+        {
             // There are too many letters to try, so beyond ASCII it takes the neighbours of the one that is there.
             let block = (u32::from(now) & !0x7f..=u32::from(now) | 0x7f)
                 .filter_map(char::from_u32)
                 .filter(|was| !was.is_ascii());
-            let others = ('0'..='z').chain(block).filter(|&was| was.is_alphanumeric() && was != now);
-            guesses.extend(others.map(|was| Guess { pointer, value, at: value.start + offset, now, was }));
+            let others = ('0'..='z')
+                .chain(block)
+                .filter(|&was| was.is_alphanumeric() && was != now);
+            guesses.extend(others.map(|was| Guess {
+                pointer,
+                value,
+                at: value.start + offset,
+                now,
+                was,
+            }));
         }
     }
     // An edit usually keeps the kind of character, so those guesses go first.
-    let (likely, unlikely): (Vec<_>, Vec<_>) = guesses.into_iter().partition(|guess| are_alike(guess.now, guess.was));
+    let (likely, unlikely): (Vec<_>, Vec<_>) = guesses
+        .into_iter()
+        .partition(|guess| are_alike(guess.now, guess.was));
     let attempt = |guess: &Guess| {
         let mut candidate = text.to_owned();
-        candidate.replace_range(guess.at..guess.at + guess.now.len_utf8(), guess.was.encode_utf8(&mut [0; 4]));
+        candidate.replace_range(
+            guess.at..guess.at + guess.now.len_utf8(),
+            guess.was.encode_utf8(&mut [0; 4]),
+        );
         let found = test(&candidate)?;
         Some((guess.finding(text, &candidate), candidate, found))
     };
-    likely.par_iter().find_map_any(attempt).or_else(|| unlikely.par_iter().find_map_any(attempt))
+    likely
+        .par_iter()
+        .find_map_any(attempt)
+        .or_else(|| unlikely.par_iter().find_map_any(attempt))
 }
 
 fn are_alike(a: char, b: char) -> bool {
     let is_hex = |character: char| matches!(character, '0'..='9' | 'a'..='f');
-    if is_hex(a) { is_hex(b) } else { b.is_alphabetic() && a.is_lowercase() == b.is_lowercase() }
+    if is_hex(a) {
+        is_hex(b)
+    } else {
+        b.is_alphabetic() && a.is_lowercase() == b.is_lowercase()
+    }
 }
 
 impl Guess<'_> {
@@ -73,8 +100,14 @@ impl Guess<'_> {
                 .unwrap_or(inside.len()),
             None => before.len(),
         };
-        let value = &signed[self.value.start..self.value.end + self.was.len_utf8() - self.now.len_utf8()];
-        let rest = format!("has {} at character {}, where {} was signed", self.now, position + 1, self.was);
+        let value =
+            &signed[self.value.start..self.value.end + self.was.len_utf8() - self.now.len_utf8()];
+        let rest = format!(
+            "has {} at character {}, where {} was signed",
+            self.now,
+            position + 1,
+            self.was
+        );
         Finding::about(ID, self.pointer, &rest, Some(value))
     }
 }

@@ -62,18 +62,30 @@ pub struct Finding {
 
 impl Finding {
     fn new(id: &'static str, message: impl Into<String>) -> Self {
-        Self { id, message: message.into(), pointer: None, signed_value: None }
+        Self {
+            id,
+            message: message.into(),
+            pointer: None,
+            signed_value: None,
+        }
     }
 
     /// A finding whose sentence starts with the member's name.
     fn about(id: &'static str, pointer: &str, rest: &str, signed_value: Option<&str>) -> Self {
         let mut tokens = super::json::tokens(pointer).collect::<Vec<_>>();
         let name = match tokens.pop().unwrap_or_default() {
-            index if index.parse::<usize>().is_ok() => format!("{}[{index}]", tokens.pop().unwrap_or_default()),
+            index if index.parse::<usize>().is_ok() => {
+                format!("{}[{index}]", tokens.pop().unwrap_or_default())
+            }
             name => name.into_owned(),
         };
         let message = format!("`{}` {rest}.", super::json::quoted(&name).trim_matches('"'));
-        Self { id, message, pointer: Some(pointer.to_owned()), signed_value: signed_value.map(str::to_owned) }
+        Self {
+            id,
+            message,
+            pointer: Some(pointer.to_owned()),
+            signed_value: signed_value.map(str::to_owned),
+        }
     }
 }
 
@@ -85,6 +97,11 @@ impl Report {
 
     /// Looks for bytes, or a key in `trust`, under which the failed signature verifies.
     pub fn diagnose(&self, trust: &Trust, effort: Effort) -> Option<Diagnosis> {
-        Some(search::run(self.facts.suspect.as_ref()?, self.facts.signed.as_ref()?, trust, effort))
+        Some(search::run(
+            self.facts.suspect.as_ref()?,
+            self.facts.signed.as_ref()?,
+            trust,
+            effort,
+        ))
     }
 }

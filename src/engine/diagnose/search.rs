@@ -33,28 +33,53 @@ struct Search<'a> {
 }
 
 pub fn run(suspect: &Suspect, signed: &Signed, trust: &Trust, effort: Effort) -> Diagnosis {
-    let mut diagnosis = Diagnosis { proof: None, tried: Vec::new(), cut_short: false };
-    diagnosis.tried.extend((!suspect.well_encoded).then_some(REENCODED));
+    let mut diagnosis = Diagnosis {
+        proof: None,
+        tried: Vec::new(),
+        cut_short: false,
+    };
+    diagnosis
+        .tried
+        .extend((!suspect.well_encoded).then_some(REENCODED));
     let Some(mut search) = Search::new(suspect, signed) else {
         return diagnosis;
     };
-    let longest = signed.statement.len() + suspect.core.as_ref().map_or(0, |core| styles::indentation(core, 0));
+    let longest = signed.statement.len()
+        + suspect
+            .core
+            .as_ref()
+            .map_or(0, |core| styles::indentation(core, 0));
     let affordable = BUDGET_BYTES / longest.max(CANDIDATE_BYTES) / search.keys.len().max(1);
     diagnosis.cut_short = affordable < search.styles.len();
     search.styles.truncate(affordable.max(1));
-    diagnosis.tried.extend(styles::IDS.into_iter().filter(|_| suspect.core.is_some()));
+    diagnosis
+        .tried
+        .extend(styles::IDS.into_iter().filter(|_| suspect.core.is_some()));
 
     if !suspect.well_encoded {
         diagnosis.proof = search.attempt(None, &search.keys).map(|mut proof| {
-            proof.findings.push(Finding::new(REENCODED, "The signature is right, but is written in another encoding."));
+            proof.findings.push(Finding::new(
+                REENCODED,
+                "The signature is right, but is written in another encoding.",
+            ));
             proof
         });
         return diagnosis;
     }
     // Beside a trusted key, the presented one is a finding of its own.
-    let own_keys = if suspect.trusted.is_empty() { &search.keys[..] } else { &search.keys[..suspect.trusted.len()] };
+    let own_keys = if suspect.trusted.is_empty() {
+        &search.keys[..]
+    } else {
+        &search.keys[..suspect.trusted.len()]
+    };
     let limit = affordable / search.styles.len();
-    let mut rewrites = rewrites::all(suspect, signed.framing, search.base.as_ref().map(|(_, tree)| tree), trust, limit);
+    let mut rewrites = rewrites::all(
+        suspect,
+        signed.framing,
+        search.base.as_ref().map(|(_, tree)| tree),
+        trust,
+        limit,
+    );
     diagnosis.cut_short |= rewrites.len() > limit;
     rewrites.truncate(limit);
     for rewrite in &rewrites {
@@ -62,9 +87,11 @@ pub fn run(suspect: &Suspect, signed: &Signed, trust: &Trust, effort: Effort) ->
             diagnosis.tried.push(rewrite.finding.id);
         }
     }
-    diagnosis.proof = search
-        .attempt(None, own_keys)
-        .or_else(|| rewrites.par_iter().find_map_first(|rewrite| search.attempt(Some(rewrite), &search.keys)));
+    diagnosis.proof = search.attempt(None, own_keys).or_else(|| {
+        rewrites
+            .par_iter()
+            .find_map_first(|rewrite| search.attempt(Some(rewrite), &search.keys))
+    });
 
     if diagnosis.proof.is_none() && effort == Effort::Full {
         let fits = signed.statement.len() <= character::MAX_BYTES;
@@ -83,23 +110,48 @@ fn decode_leniently(text: &str) -> Option<[u8; 64]> {
         .with_decode_allow_trailing_bits(true);
     let base64 = [alphabet::STANDARD, alphabet::URL_SAFE]
         .map(|alphabet| GeneralPurpose::new(&alphabet, config).decode(&text).ok());
-    [hex::decode(&text).ok()].into_iter().chain(base64).flatten().find_map(|bytes| bytes.try_into().ok())
+    [hex::decode(&text).ok()]
+        .into_iter()
+        .chain(base64)
+        .flatten()
+        .find_map(|bytes| bytes.try_into().ok())
 }
 
 impl<'a> Search<'a> {
     fn new(suspect: &'a Suspect, signed: &'a Signed) -> Option<Self> {
         let (base, styles) = match &suspect.core {
             Some(core) => {
-                let styles = styles::styles(core, suspect.order).into_iter().map(Some).collect();
-                (Some((Style::as_written().write(core), core.clone())), styles)
+                let styles = styles::styles(core, suspect.order)
+                    .into_iter()
+                    .map(Some)
+                    .collect();
+                (
+                    Some((Style::as_written().write(core), core.clone())),
+                    styles,
+                )
             }
             None => {
                 let text = str::from_utf8(&signed.statement).ok();
-                (text.and_then(|text| Some((text.to_owned(), json::parse(text).ok()?))), vec![None])
+                (
+                    text.and_then(|text| Some((text.to_owned(), json::parse(text).ok()?))),
+                    vec![None],
+                )
             }
         };
-        let keys = suspect.trusted.iter().map(|key| key.public()).chain(&suspect.presented).collect();
-        Some(Self { suspect, signed, signature: decode_leniently(&suspect.signature)?, base, styles, keys })
+        let keys = suspect
+            .trusted
+            .iter()
+            .map(|key| key.public())
+            .chain(&suspect.presented)
+            .collect();
+        Some(Self {
+            suspect,
+            signed,
+            signature: decode_leniently(&suspect.signature)?,
+            base,
+            styles,
+            keys,
+        })
     }
 
     /// Tries one rewrite, or none, under every style.
@@ -112,8 +164,15 @@ impl<'a> Search<'a> {
             }
             _ => None,
         };
-        let tree = edited.as_ref().map(|(tree, _)| tree).or(self.suspect.core.as_ref());
-        let keys = if let Some(Change::Key(key)) = change { &[&**key] } else { keys };
+        let tree = edited
+            .as_ref()
+            .map(|(tree, _)| tree)
+            .or(self.suspect.core.as_ref());
+        let keys = if let Some(Change::Key(key)) = change {
+            &[&**key]
+        } else {
+            keys
+        };
         let mut written = Vec::new();
         self.styles.iter().find_map(|style| {
             let mut statement = match (style.zip(tree), &edited) {
@@ -133,13 +192,27 @@ impl<'a> Search<'a> {
             } else {
                 None
             };
-            let message = reframed.as_deref().map_or_else(|| self.signed.framing.message(&statement), Into::into);
-            let key = keys.iter().find(|key| key.verifies(&message, &self.signature))?;
+            let message = reframed
+                .as_deref()
+                .map_or_else(|| self.signed.framing.message(&statement), Into::into);
+            let key = keys
+                .iter()
+                .find(|key| key.verifies(&message, &self.signature))?;
             let findings = style.map(styles::findings).unwrap_or_default().into_iter();
-            let mut proof =
-                self.proof(findings.chain(rewrite.map(|rewrite| rewrite.finding.clone())).collect(), key, &statement);
+            let mut proof = self.proof(
+                findings
+                    .chain(rewrite.map(|rewrite| rewrite.finding.clone()))
+                    .collect(),
+                key,
+                &statement,
+            );
             if let Some(message) = reframed {
-                proof = Proof { as_it_is: self.signed.message().into(), as_signed: message.clone(), message, ..proof };
+                proof = Proof {
+                    as_it_is: self.signed.message().into(),
+                    as_signed: message.clone(),
+                    message,
+                    ..proof
+                };
             }
             Some(proof)
         })
@@ -149,7 +222,8 @@ impl<'a> Search<'a> {
         let keys = &self.keys[..self.keys.len().min(CHARACTER_KEYS)];
         let test = |statement: &str| {
             let message = self.signed.framing.message(statement.as_bytes());
-            keys.iter().find(|key| key.verifies(&message, &self.signature))
+            keys.iter()
+                .find(|key| key.verifies(&message, &self.signature))
         };
         let text = str::from_utf8(&self.signed.statement).ok()?;
         // An edit of 0.95 to 0.90 reads as 0.9, so numbers are also tried as they are written.
@@ -159,9 +233,12 @@ impl<'a> Search<'a> {
             .as_ref()
             .map(Digests::spelled_form)
             .filter(|spelled| spelled != text && spelled.len() <= character::MAX_BYTES);
-        let (finding, statement, key) =
-            character::search(text, |value| matches!(value, Json::String(_) | Json::Number(_)), test)
-                .or_else(|| character::search(&spelled?, |value| value.as_number().is_some(), test))?;
+        let (finding, statement, key) = character::search(
+            text,
+            |value| matches!(value, Json::String(_) | Json::Number(_)),
+            test,
+        )
+        .or_else(|| character::search(&spelled?, |value| value.as_number().is_some(), test))?;
         Some(self.proof(vec![finding], key, statement.as_bytes()))
     }
 
@@ -169,7 +246,11 @@ impl<'a> Search<'a> {
         Proof {
             findings,
             key: key.fingerprint(),
-            key_is_trusted: self.suspect.trusted.iter().any(|trusted| trusted.public() == key),
+            key_is_trusted: self
+                .suspect
+                .trusted
+                .iter()
+                .any(|trusted| trusted.public() == key),
             as_it_is: self.signed.statement.clone(),
             as_signed: statement.to_vec(),
             message: self.signed.framing.message(statement).into_owned(),

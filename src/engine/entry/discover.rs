@@ -32,7 +32,12 @@ fn is_eza(handler: &Handler) -> bool {
 }
 
 fn shape(object: &Object) -> Shape {
-    let has_slot = || matches!(object.get(FIXTURE_RECEIPT), Some(Json::Object(_) | Json::Null));
+    let has_slot = || {
+        matches!(
+            object.get(FIXTURE_RECEIPT),
+            Some(Json::Object(_) | Json::Null)
+        )
+    };
     match formats::recognise(object) {
         Some(handler) if is_eza(handler) || has_signature(object) => Shape::Receipt(handler),
         None if has_signature(object) => Shape::Unsupported,
@@ -53,11 +58,17 @@ fn shape_in_fixture(object: &Object) -> Shape {
 /// Whether an object in `value` passes `test`, outside of any receipt in it.
 fn holds(value: &Json, test: fn(&Object) -> bool) -> bool {
     let is_receipt = |child: &Json| {
-        child
-            .as_object()
-            .is_some_and(|object| matches!(shape_in_fixture(object), Shape::Receipt(_) | Shape::Unsupported))
+        child.as_object().is_some_and(|object| {
+            matches!(
+                shape_in_fixture(object),
+                Shape::Receipt(_) | Shape::Unsupported
+            )
+        })
     };
-    value.as_object().is_some_and(test) || value.children().any(|(_, child)| !is_receipt(child) && holds(child, test))
+    value.as_object().is_some_and(test)
+        || value
+            .children()
+            .any(|(_, child)| !is_receipt(child) && holds(child, test))
 }
 
 /// A whole entry is a fixture also when it holds a caller-submitted spec and no other fixture.
@@ -75,7 +86,12 @@ fn shape_of_item(item: &Json, object: &Object) -> Shape {
 }
 
 /// The entries in a document, or in one element of a top-level array. There is at least one.
-pub fn entries(source: &Arc<Source>, item: &Json, item_pointer: String, is_line: bool) -> Vec<Found> {
+pub fn entries(
+    source: &Arc<Source>,
+    item: &Json,
+    item_pointer: String,
+    is_line: bool,
+) -> Vec<Found> {
     let (source, pointer) = (source.clone(), String::new());
     let base = Subject {
         source,
@@ -87,11 +103,23 @@ pub fn entries(source: &Arc<Source>, item: &Json, item_pointer: String, is_line:
         enclosing: None,
         material: Vec::new(),
     };
-    let mut found = match item.as_object().map(|object| (object, shape_of_item(item, object))) {
+    let mut found = match item
+        .as_object()
+        .map(|object| (object, shape_of_item(item, object)))
+    {
         Some((object, Shape::Receipt(handler))) => {
-            vec![Found { subject: base, kind: Kind::Receipt(handler, object.clone()), brings: Vec::new() }]
+            vec![Found {
+                subject: base,
+                kind: Kind::Receipt(handler, object.clone()),
+                brings: Vec::new(),
+            }]
         }
-        shaped => Search { base, found: Vec::new(), unclaimed: Vec::new() }.run(item, shaped),
+        shaped => Search {
+            base,
+            found: Vec::new(),
+            unclaimed: Vec::new(),
+        }
+        .run(item, shaped),
     };
     if item.repeated_member().is_some() {
         mark_ambiguous(item, &mut found);
@@ -101,13 +129,27 @@ pub fn entries(source: &Arc<Source>, item: &Json, item_pointer: String, is_line:
 
 /// A repeated name rejects the receipt that it is in. Anywhere else it rejects every entry, since it could hide one.
 fn mark_ambiguous(item: &Json, found: &mut [Found]) {
-    let receipts = found.iter().filter(|entry| matches!(entry.kind, Kind::Receipt(..)));
-    let receipts: HashSet<_> = receipts.map(|entry| entry.subject.pointer.clone()).collect();
-    let is_receipt =
-        |path: &Path, object: &Object| formats::recognise(object).is_some() && receipts.contains(&path.to_string());
+    let receipts = found
+        .iter()
+        .filter(|entry| matches!(entry.kind, Kind::Receipt(..)));
+    let receipts: HashSet<_> = receipts
+        .map(|entry| entry.subject.pointer.clone())
+        .collect();
+    let is_receipt = |path: &Path, object: &Object| {
+        formats::recognise(object).is_some() && receipts.contains(&path.to_string())
+    };
     let outside: Option<Arc<str>> = item.repeated_member_outside(is_receipt).map(Into::into);
     for Found { subject, .. } in found {
-        let inside = || Some([subject.pointer.clone(), item.at(&subject.pointer)?.repeated_member()?].concat().into());
+        let inside = || {
+            Some(
+                [
+                    subject.pointer.clone(),
+                    item.at(&subject.pointer)?.repeated_member()?,
+                ]
+                .concat()
+                .into(),
+            )
+        };
         subject.repeated = outside.clone().or_else(inside);
     }
 }
@@ -120,14 +162,21 @@ fn covers(fixture: &Fixture, object: &Object) -> bool {
 
 /// How many members and objects `value` holds, and the bytes in their pointers. Its own pointer has `own`.
 fn pointers(value: &Json, own: usize) -> (usize, usize) {
-    value.children().fold((0, 0), |(count, bytes), (name, child)| {
-        let (pointer, counts) = (own + 1 + name.map_or(1, str::len), name.is_some() || child.as_object().is_some());
-        let (inner_count, inner_bytes) = pointers(child, pointer);
-        (
-            count + inner_count + usize::from(counts),
-            bytes.saturating_add(inner_bytes).saturating_add(pointer * usize::from(counts)),
-        )
-    })
+    value
+        .children()
+        .fold((0, 0), |(count, bytes), (name, child)| {
+            let (pointer, counts) = (
+                own + 1 + name.map_or(1, str::len),
+                name.is_some() || child.as_object().is_some(),
+            );
+            let (inner_count, inner_bytes) = pointers(child, pointer);
+            (
+                count + inner_count + usize::from(counts),
+                bytes
+                    .saturating_add(inner_bytes)
+                    .saturating_add(pointer * usize::from(counts)),
+            )
+        })
 }
 
 fn sprawls(item: &Json) -> bool {
@@ -149,7 +198,8 @@ impl Search {
         match shaped {
             Some((_, Shape::Unsupported)) => self.push(Kind::Unsupported, &root),
             // Most values with no receipt are material, which must not pay for being indexed here too.
-            None | Some((_, Shape::Wrapper)) if !item.any(&|value| value.as_object().is_some_and(is_entry)) => {}
+            None | Some((_, Shape::Wrapper))
+                if !item.any(&|value| value.as_object().is_some_and(is_entry)) => {}
             _ if sprawls(item) => self.push(Kind::Sprawling, &root),
             Some((object, Shape::Fixture)) => self.object(object, Shape::Fixture, &root, None),
             _ => {
@@ -169,19 +219,30 @@ impl Search {
     }
 
     fn push(&mut self, kind: Kind, path: &Path) {
-        let subject = Subject { pointer: path.to_string(), ..self.base.clone() };
-        self.found.push(Found { subject, kind, brings: std::mem::take(&mut self.unclaimed) });
+        let subject = Subject {
+            pointer: path.to_string(),
+            ..self.base.clone()
+        };
+        self.found.push(Found {
+            subject,
+            kind,
+            brings: std::mem::take(&mut self.unclaimed),
+        });
     }
 
     fn value(&mut self, value: &Json, path: &Path, fixture: Option<&Fixture>) {
         match (value, fixture) {
             (Json::Object(object), None) => self.object(object, shape(object), path, None),
             (Json::Object(object), Some(fixture)) if covers(fixture, object) => {}
-            (Json::Object(object), Some(_)) => self.object(object, shape_in_fixture(object), path, fixture),
+            (Json::Object(object), Some(_)) => {
+                self.object(object, shape_in_fixture(object), path, fixture)
+            }
             _ => value
                 .children()
                 .enumerate()
-                .for_each(|(index, (_, element))| self.value(element, &Path::Element(path, index), fixture)),
+                .for_each(|(index, (_, element))| {
+                    self.value(element, &Path::Element(path, index), fixture)
+                }),
         }
     }
 
@@ -211,13 +272,19 @@ impl Search {
         }
         let inside = &mut self.found[first..];
         if inside.iter().any(|entry| entry.subject.enclosing.is_none()) {
-            let receipts = inside
-                .iter()
-                .filter(|entry| !matches!(&entry.kind, Kind::Fixture(fixture) if fixture.receipt.is_none()));
-            let enclosing =
-                Arc::new(Enclosing { object: object.clone(), pointer: path.to_string(), receipts: receipts.count() });
+            let receipts = inside.iter().filter(
+                |entry| !matches!(&entry.kind, Kind::Fixture(fixture) if fixture.receipt.is_none()),
+            );
+            let enclosing = Arc::new(Enclosing {
+                object: object.clone(),
+                pointer: path.to_string(),
+                receipts: receipts.count(),
+            });
             for entry in inside {
-                entry.subject.enclosing.get_or_insert_with(|| enclosing.clone());
+                entry
+                    .subject
+                    .enclosing
+                    .get_or_insert_with(|| enclosing.clone());
             }
         }
     }

@@ -20,15 +20,25 @@ pub enum EditError {
 impl Document {
     /// The value at `pointer` as JSON text to edit, if it is written in the entry's own text.
     pub fn editable(&self, pointer: &str) -> Result<String, EditError> {
-        let value =
-            self.tree.as_ref().and_then(|tree| tree.at(pointer)).filter(|_| !matches!(self.home, Home::Elsewhere));
-        value.map(|value| Style::as_written().write(value)).ok_or(EditError::Elsewhere)
+        let value = self
+            .tree
+            .as_ref()
+            .and_then(|tree| tree.at(pointer))
+            .filter(|_| !matches!(self.home, Home::Elsewhere));
+        value
+            .map(|value| Style::as_written().write(value))
+            .ok_or(EditError::Elsewhere)
     }
 }
 
 impl Entry {
     /// A copy in which the value at `pointer` in one of this entry's documents is the JSON text `new`.
-    pub fn with_value(&self, document: &Document, pointer: &str, new: &str) -> Result<Self, EditError> {
+    pub fn with_value(
+        &self,
+        document: &Document,
+        pointer: &str,
+        new: &str,
+    ) -> Result<Self, EditError> {
         json::parse(new)?;
         let State::Read(Found { subject, .. }) = &self.0 else {
             return Err(EditError::Elsewhere);
@@ -36,20 +46,28 @@ impl Entry {
         let text = subject.source.text_at(&subject.item_pointer);
         let edited = match &document.home {
             Home::At(home) => splice(text, &[home, pointer].concat(), new),
-            Home::HexAt(home) => {
-                edited_hex(subject.item.at(home), pointer, new).and_then(|hex| splice(text, home, &hex))
-            }
+            Home::HexAt(home) => edited_hex(subject.item.at(home), pointer, new)
+                .and_then(|hex| splice(text, home, &hex)),
             Home::Elsewhere => None,
         };
-        let source = Arc::new(subject.source.with_text(edited.ok_or(EditError::Elsewhere)?)?);
+        let source = Arc::new(
+            subject
+                .source
+                .with_text(edited.ok_or(EditError::Elsewhere)?)?,
+        );
         let shares_file = subject.is_line || !subject.item_pointer.is_empty();
         let mut found = discover::entries(&source, &source.root, String::new(), shares_file);
-        let same = found.iter().position(|entry| entry.subject.pointer == subject.pointer);
+        let same = found
+            .iter()
+            .position(|entry| entry.subject.pointer == subject.pointer);
         Ok(Self(State::Read(found.swap_remove(same.unwrap_or(0)))))
     }
 }
 
 fn edited_hex(old: Option<&Json>, pointer: &str, new: &str) -> Option<String> {
     let payload = String::from_utf8(hex::decode(old?.as_str()?).ok()?).ok()?;
-    Some(format!("\"{}\"", hex::encode(splice(&payload, pointer, new)?)))
+    Some(format!(
+        "\"{}\"",
+        hex::encode(splice(&payload, pointer, new)?)
+    ))
 }

@@ -25,7 +25,12 @@ pub struct Entry(State);
 
 #[derive(Clone, Debug)]
 enum State {
-    Unreadable { bytes: Arc<[u8]>, assumed: &'static Encoding, is_line: bool, error: ReadError },
+    Unreadable {
+        bytes: Arc<[u8]>,
+        assumed: &'static Encoding,
+        is_line: bool,
+        error: ReadError,
+    },
     Read(Found),
 }
 
@@ -55,24 +60,45 @@ pub fn entries(document: &[u8]) -> impl Iterator<Item = Entry> + use<> {
 }
 
 /// The entries of one line of a ledger, whose first line set the `encoding`.
-pub fn entries_in_line(line: &[u8], encoding: &'static Encoding) -> impl Iterator<Item = Entry> + use<> {
+pub fn entries_in_line(
+    line: &[u8],
+    encoding: &'static Encoding,
+) -> impl Iterator<Item = Entry> + use<> {
     read(line, encoding, true)
 }
 
-fn read(bytes: &[u8], assumed: &'static Encoding, is_line: bool) -> impl Iterator<Item = Entry> + use<> {
+fn read(
+    bytes: &[u8],
+    assumed: &'static Encoding,
+    is_line: bool,
+) -> impl Iterator<Item = Entry> + use<> {
     let (source, unreadable) = match Source::read(bytes, assumed) {
         Ok(source) => (Some(Arc::new(source)), None),
-        Err(error) => (None, Some(Entry(State::Unreadable { bytes: bytes.into(), assumed, is_line, error }))),
+        Err(error) => (
+            None,
+            Some(Entry(State::Unreadable {
+                bytes: bytes.into(),
+                assumed,
+                is_line,
+                error,
+            })),
+        ),
     };
-    let count = source.as_ref().map_or(0, |source| source.root.as_array().map_or(1, <[Json]>::len));
+    let count = source
+        .as_ref()
+        .map_or(0, |source| source.root.as_array().map_or(1, <[Json]>::len));
     let items = (0..count).filter_map(move |index| {
         let source = source.as_ref()?;
         Some(match source.root.as_array() {
-            Some(elements) => discover::entries(source, &elements[index], format!("/{index}"), is_line),
+            Some(elements) => {
+                discover::entries(source, &elements[index], format!("/{index}"), is_line)
+            }
             None => discover::entries(source, &source.root, String::new(), is_line),
         })
     });
-    unreadable.into_iter().chain(items.flatten().map(|found| Entry(State::Read(found))))
+    unreadable
+        .into_iter()
+        .chain(items.flatten().map(|found| Entry(State::Read(found))))
 }
 
 impl Entry {
@@ -80,7 +106,12 @@ impl Entry {
     pub fn verify(&self, context: &Context, detail: Detail) -> Report {
         let Found { subject, kind, .. } = match &self.0 {
             State::Read(found) => found,
-            State::Unreadable { bytes, assumed, is_line, error } => {
+            State::Unreadable {
+                bytes,
+                assumed,
+                is_line,
+                error,
+            } => {
                 let mut sheet = Sheet::new(&envelope::UNKNOWN, detail);
                 envelope::unreadable(&mut sheet, bytes, assumed, *is_line, error);
                 return sheet.finish(String::new(), None);
@@ -103,7 +134,11 @@ impl Entry {
                 subject,
                 "It has a signature, but its format or version is not one that counterfoil knows.",
             ),
-            Kind::NoReceipt => unknown(&mut sheet, subject, "It is JSON, but there is no receipt in it."),
+            Kind::NoReceipt => unknown(
+                &mut sheet,
+                subject,
+                "It is JSON, but there is no receipt in it.",
+            ),
             Kind::Sprawling => {
                 envelope::sprawling(&mut sheet, subject);
                 None

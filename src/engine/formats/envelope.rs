@@ -63,7 +63,13 @@ pub static UNKNOWN: Format = Format {
 };
 
 /// The members that a wrapper tends to repeat, and that a reader might believe in place of the receipt's.
-const ECHOED: [&str; 5] = ["action_ref", "evaluation_state", "outcome_state", "verdict", "reason_code"];
+const ECHOED: [&str; 5] = [
+    "action_ref",
+    "evaluation_state",
+    "outcome_state",
+    "verdict",
+    "reason_code",
+];
 
 /// How much of an oversized file is kept to look at.
 const OVERSIZE_EXCERPT: usize = 4096;
@@ -84,14 +90,19 @@ pub fn open(sheet: &mut Sheet, subject: &Subject, limits: Limits) -> bool {
         Limits::General => (source.size, MAX_DOCUMENT_BYTES),
         Limits::Utf8Within(limit) => (subject.size(), limit),
     };
-    sheet.require(&SIZE, size <= limit, || cited(size_evidence(format!("{size} bytes"), limit)));
+    sheet.require(&SIZE, size <= limit, || {
+        cited(size_evidence(format!("{size} bytes"), limit))
+    });
     let (wanted, holds) = match limits {
         Limits::General => ("UTF-8 or UTF-16", true),
         Limits::Utf8Within(_) => ("UTF-8", source.encoding == UTF_8),
     };
     sheet.require(&ENCODING, holds, || {
         let found = source.encoding.name();
-        cited(Evidence::says(format!("The file is {found}, which this format forbids.")).wants(wanted, found))
+        cited(
+            Evidence::says(format!("The file is {found}, which this format forbids."))
+                .wants(wanted, found),
+        )
     });
     sheet.judge(&JSON, Outcome::Pass, || cited(Evidence::default()));
     let is_unambiguous = unique_names(sheet, &UNIQUE_KEYS, FILE, subject.repeated.as_deref());
@@ -103,7 +114,8 @@ pub fn open(sheet: &mut Sheet, subject: &Subject, limits: Limits) -> bool {
 
 pub fn sprawling(sheet: &mut Sheet, subject: &Subject) {
     sheet.show(|| subject.file_document());
-    let message = "The pointers to its members add up to more than 64 MiB, at over 1024 bytes each.";
+    let message =
+        "The pointers to its members add up to more than 64 MiB, at over 1024 bytes each.";
     sheet.record(
         &SIZE,
         Outcome::Fail,
@@ -113,25 +125,47 @@ pub fn sprawling(sheet: &mut Sheet, subject: &Subject) {
 }
 
 fn size_evidence(found: String, limit: usize) -> Evidence {
-    let limit = if limit == MAX_DOCUMENT_BYTES { "64 MiB".to_owned() } else { format!("{limit} bytes") };
-    Evidence::says(format!("It is larger than the limit of {limit}.")).wants(format!("at most {limit}"), found)
+    let limit = if limit == MAX_DOCUMENT_BYTES {
+        "64 MiB".to_owned()
+    } else {
+        format!("{limit} bytes")
+    };
+    Evidence::says(format!("It is larger than the limit of {limit}."))
+        .wants(format!("at most {limit}"), found)
 }
 
-pub fn unique_names(sheet: &mut Sheet, rule: &'static Rule, document: &'static str, repeated: Option<&str>) -> bool {
+pub fn unique_names(
+    sheet: &mut Sheet,
+    rule: &'static Rule,
+    document: &'static str,
+    repeated: Option<&str>,
+) -> bool {
     sheet.require(rule, repeated.is_none(), || {
         let pointer = repeated.unwrap_or_default();
-        Evidence::says(format!("The member {} stands twice in its object.", quoted(pointer))).at(document, pointer)
+        Evidence::says(format!(
+            "The member {} stands twice in its object.",
+            quoted(pointer)
+        ))
+        .at(document, pointer)
     })
 }
 
 /// Passes the format check of a receipt that was recognised by the member at `pointer`.
 pub fn known(sheet: &mut Sheet, name: &str, document: &'static str, pointer: &str) {
-    sheet.judge(&FORMAT, Outcome::Pass, || Evidence::default().wants("a known format", name).at(document, pointer));
+    sheet.judge(&FORMAT, Outcome::Pass, || {
+        Evidence::default()
+            .wants("a known format", name)
+            .at(document, pointer)
+    });
 }
 
 /// Blocks the format check, and all that follow it.
 pub fn unknown(sheet: &mut Sheet, message: impl Into<String>, pointer: &str) {
-    sheet.record(&FORMAT, Outcome::Blocked, Evidence::says(message).at(FILE, pointer));
+    sheet.record(
+        &FORMAT,
+        Outcome::Blocked,
+        Evidence::says(message).at(FILE, pointer),
+    );
     sheet.block_rest(&FORMAT);
 }
 
@@ -148,34 +182,67 @@ pub fn wrapper(sheet: &mut Sheet, receipt: &Receipt) {
         (inner.as_str() != Some(outer)).then_some((name, outer, inner))
     });
     // Over several receipts, the wrapper's word may be a summary.
-    let otherwise = if enclosing.receipts > 1 { Outcome::Warn } else { Outcome::Fail };
-    sheet.expect(&WRAPPER, contradiction.is_none(), otherwise, || match contradiction {
-        None => Evidence::default().at(FILE, &enclosing.pointer),
-        Some((name, outer, inner)) => {
-            Evidence::says(format!("The unsigned wrapper gives another {name} than the receipt inside it."))
-                .versus(inner.preview(), quoted(outer))
-                .at(FILE, Path::join(&enclosing.pointer, name))
-                .at(FILE, receipt.subject.member(name))
-        }
-    });
+    let otherwise = if enclosing.receipts > 1 {
+        Outcome::Warn
+    } else {
+        Outcome::Fail
+    };
+    sheet.expect(
+        &WRAPPER,
+        contradiction.is_none(),
+        otherwise,
+        || match contradiction {
+            None => Evidence::default().at(FILE, &enclosing.pointer),
+            Some((name, outer, inner)) => Evidence::says(format!(
+                "The unsigned wrapper gives another {name} than the receipt inside it."
+            ))
+            .versus(inner.preview(), quoted(outer))
+            .at(FILE, Path::join(&enclosing.pointer, name))
+            .at(FILE, receipt.subject.member(name)),
+        },
+    );
 }
 
 /// Fails the check that stopped `bytes` from being read, with the bytes at fault as its place.
-pub fn unreadable(sheet: &mut Sheet, bytes: &[u8], assumed: &'static Encoding, is_line: bool, error: &ReadError) {
+pub fn unreadable(
+    sheet: &mut Sheet,
+    bytes: &[u8],
+    assumed: &'static Encoding,
+    is_line: bool,
+    error: &ReadError,
+) {
     let (rule, shown, evidence) = match error {
-        ReadError::TooLarge => {
-            (&SIZE, bytes[..OVERSIZE_EXCERPT].to_vec(), size_evidence("more than that".into(), MAX_DOCUMENT_BYTES))
-        }
+        ReadError::TooLarge => (
+            &SIZE,
+            bytes[..OVERSIZE_EXCERPT].to_vec(),
+            size_evidence("more than that".into(), MAX_DOCUMENT_BYTES),
+        ),
         ReadError::Syntax(error) => {
-            let text = decode(bytes, assumed).map(|(text, _)| text).unwrap_or_default();
+            let text = decode(bytes, assumed)
+                .map(|(text, _)| text)
+                .unwrap_or_default();
             let evidence = syntax_evidence("It is not JSON", error, &text, FILE, 0);
             let advice = "Each line of a ledger must be whole JSON. If the file is one document, name it .json.";
-            (&JSON, text.into_bytes(), if is_line { evidence.advise(advice) } else { evidence })
+            (
+                &JSON,
+                text.into_bytes(),
+                if is_line {
+                    evidence.advise(advice)
+                } else {
+                    evidence
+                },
+            )
         }
-        ReadError::Undecodable(name) if *name == UTF_8.name() => {
-            (&ENCODING, bytes.to_vec(), bad_utf8_evidence("The text", bytes, FILE, 0))
-        }
-        _ => (&ENCODING, bytes.to_vec(), Evidence::says(format!("The text cannot be read: {error}."))),
+        ReadError::Undecodable(name) if *name == UTF_8.name() => (
+            &ENCODING,
+            bytes.to_vec(),
+            bad_utf8_evidence("The text", bytes, FILE, 0),
+        ),
+        _ => (
+            &ENCODING,
+            bytes.to_vec(),
+            Evidence::says(format!("The text cannot be read: {error}.")),
+        ),
     };
     for passed in RULES.iter().take_while(|&&earlier| earlier != rule) {
         sheet.judge(passed, Outcome::Pass, Evidence::default);
@@ -186,7 +253,13 @@ pub fn unreadable(sheet: &mut Sheet, bytes: &[u8], assumed: &'static Encoding, i
 }
 
 /// `text` starts at the offset `start` in the document's bytes.
-pub fn syntax_evidence(lead: &str, error: &SyntaxError, text: &str, document: &'static str, start: usize) -> Evidence {
+pub fn syntax_evidence(
+    lead: &str,
+    error: &SyntaxError,
+    text: &str,
+    document: &'static str,
+    start: usize,
+) -> Evidence {
     let range = text.floor_char_boundary(error.offset)..text.ceil_char_boundary(error.offset + 1);
     let excerpt: String = text[range.start..].chars().take(24).collect();
     Evidence::says(format!("{lead}: {error}."))
@@ -194,7 +267,12 @@ pub fn syntax_evidence(lead: &str, error: &SyntaxError, text: &str, document: &'
         .at_bytes(document, start + range.start..start + range.end)
 }
 
-pub fn bad_utf8_evidence(what: &str, bytes: &[u8], document: &'static str, start: usize) -> Evidence {
+pub fn bad_utf8_evidence(
+    what: &str,
+    bytes: &[u8],
+    document: &'static str,
+    start: usize,
+) -> Evidence {
     let chunk = bytes.utf8_chunks().next();
     let (offset, bad) = chunk.map_or((0, &[][..]), |chunk| (chunk.valid().len(), chunk.invalid()));
     Evidence::says(format!("{what} is not valid UTF-8 at byte {offset}."))

@@ -10,7 +10,11 @@ const LIST_LIMIT: usize = 12;
 /// Joins items for a message, and counts those past the limit.
 pub fn listed(items: impl IntoIterator<Item: AsRef<str>>, separator: &str) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<_> = items.by_ref().take(LIST_LIMIT).map(|item| item.as_ref().to_owned()).collect();
+    let shown: Vec<_> = items
+        .by_ref()
+        .take(LIST_LIMIT)
+        .map(|item| item.as_ref().to_owned())
+        .collect();
     match items.count() {
         0 => shown.join(separator),
         more => format!("{} and {more} more", shown.join(separator)),
@@ -25,14 +29,26 @@ pub struct Mismatch<'a> {
 }
 
 impl<'a> Mismatch<'a> {
-    pub fn of(object: &'a Object, required: &'a [impl AsRef<str>], optional: &[Option<&str>]) -> Self {
+    pub fn of(
+        object: &'a Object,
+        required: &'a [impl AsRef<str>],
+        optional: &[Option<&str>],
+    ) -> Self {
         let required = || required.iter().map(AsRef::as_ref);
         let missing: Vec<_> = required().filter(|name| !object.has(name)).collect();
-        let known =
-            required().len() - missing.len() + optional.iter().flatten().filter(|name| object.has(name)).count();
-        let others =
-            object.names().filter(|&name| !optional.contains(&Some(name)) && required().all(|known| known != name));
-        Self { missing, unexpected: others.take(object.members().len() - known).collect() }
+        let known = required().len() - missing.len()
+            + optional
+                .iter()
+                .flatten()
+                .filter(|name| object.has(name))
+                .count();
+        let others = object.names().filter(|&name| {
+            !optional.contains(&Some(name)) && required().all(|known| known != name)
+        });
+        Self {
+            missing,
+            unexpected: others.take(object.members().len() - known).collect(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -41,10 +57,17 @@ impl<'a> Mismatch<'a> {
 
     /// Such as `lacks "a" and has unexpected "b"`.
     pub fn describe(&self) -> String {
-        let parts = [("lacks", &self.missing), ("has unexpected", &self.unexpected)];
+        let parts = [
+            ("lacks", &self.missing),
+            ("has unexpected", &self.unexpected),
+        ];
         let parts = parts.iter().filter(|(_, names)| !names.is_empty());
-        let parts =
-            parts.map(|(verb, names)| format!("{verb} {}", listed(names.iter().map(|name| quoted(name)), ", ")));
+        let parts = parts.map(|(verb, names)| {
+            format!(
+                "{verb} {}",
+                listed(names.iter().map(|name| quoted(name)), ", ")
+            )
+        });
         parts.collect::<Vec<_>>().join(" and ")
     }
 }
@@ -64,16 +87,34 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(object: &'a Object, document: &'static str, pointer: &'a str, members: &'static Rule) -> Self {
-        Self { object, document, pointer, members, strings_only: false, ignored: None }
+    pub fn new(
+        object: &'a Object,
+        document: &'static str,
+        pointer: &'a str,
+        members: &'static Rule,
+    ) -> Self {
+        Self {
+            object,
+            document,
+            pointer,
+            members,
+            strings_only: false,
+            ignored: None,
+        }
     }
 
     pub fn strings_only(self) -> Self {
-        Self { strings_only: true, ..self }
+        Self {
+            strings_only: true,
+            ..self
+        }
     }
 
     pub fn ignoring(self, name: &'static str) -> Self {
-        Self { ignored: Some(name), ..self }
+        Self {
+            ignored: Some(name),
+            ..self
+        }
     }
 
     pub fn cite(self, evidence: Evidence, name: &str) -> Evidence {
@@ -90,34 +131,44 @@ impl<'a> Fields<'a> {
         misfit: Option<(&str, &str)>,
     ) {
         let mismatch = Mismatch::of(self.object, required, &[optional, self.ignored]);
-        sheet.require(self.members, mismatch.is_empty() && misfit.is_none(), || {
-            if let (true, Some((name, wanted))) = (mismatch.is_empty(), misfit) {
-                return self.misfit(name, wanted);
-            }
-            let evidence = Evidence::says(format!("The {what} {}.", mismatch.describe())).wants(
-                required.join(", "),
-                listed(
-                    self.object
-                        .names()
-                        .filter(|&name| Some(name) != self.ignored)
-                        .map(|name| quoted(name).trim_matches('"').to_owned()),
-                    ", ",
-                ),
-            );
-            match mismatch.unexpected.as_slice() {
-                [] => evidence.at(self.document, self.pointer),
-                names => names.iter().fold(evidence, |evidence, name| self.cite(evidence, name)),
-            }
-        });
+        sheet.require(
+            self.members,
+            mismatch.is_empty() && misfit.is_none(),
+            || {
+                if let (true, Some((name, wanted))) = (mismatch.is_empty(), misfit) {
+                    return self.misfit(name, wanted);
+                }
+                let evidence = Evidence::says(format!("The {what} {}.", mismatch.describe()))
+                    .wants(
+                        required.join(", "),
+                        listed(
+                            self.object
+                                .names()
+                                .filter(|&name| Some(name) != self.ignored)
+                                .map(|name| quoted(name).trim_matches('"').to_owned()),
+                            ", ",
+                        ),
+                    );
+                match mismatch.unexpected.as_slice() {
+                    [] => evidence.at(self.document, self.pointer),
+                    names => names
+                        .iter()
+                        .fold(evidence, |evidence, name| self.cite(evidence, name)),
+                }
+            },
+        );
     }
 
     /// The evidence that a member is not what is `wanted`.
     pub fn misfit(self, name: &str, wanted: &str) -> Evidence {
         match self.object.get(name).map(Json::preview) {
-            Some(found) => self.cite(Evidence::says(format!("{name} is not {wanted}.")).wants(wanted, found), name),
-            None => {
-                Evidence::says(format!("{name} is missing.")).wants(wanted, "nothing").at(self.document, self.pointer)
-            }
+            Some(found) => self.cite(
+                Evidence::says(format!("{name} is not {wanted}.")).wants(wanted, found),
+                name,
+            ),
+            None => Evidence::says(format!("{name} is missing."))
+                .wants(wanted, "nothing")
+                .at(self.document, self.pointer),
         }
     }
 
@@ -130,7 +181,11 @@ impl<'a> Fields<'a> {
         wanted: impl FnOnce() -> String,
         parse: impl FnOnce(&'a str) -> Option<T>,
     ) -> Result<T, &'static Rule> {
-        let Some(value) = self.object.get(name).filter(|value| !self.strings_only || value.as_str().is_some()) else {
+        let Some(value) = self
+            .object
+            .get(name)
+            .filter(|value| !self.strings_only || value.as_str().is_some())
+        else {
             sheet.block(rule, self.members);
             return Err(self.members);
         };
@@ -147,11 +202,30 @@ impl<'a> Fields<'a> {
         name: &str,
         words: &[&str],
     ) -> Result<&'a str, &'static Rule> {
-        let wanted = || words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" or ");
-        self.parse(sheet, rule, name, wanted, |text| words.contains(&text).then_some(text))
+        let wanted = || {
+            words
+                .iter()
+                .map(|word| quoted(word))
+                .collect::<Vec<_>>()
+                .join(" or ")
+        };
+        self.parse(sheet, rule, name, wanted, |text| {
+            words.contains(&text).then_some(text)
+        })
     }
 
-    pub fn time(self, sheet: &mut Sheet, rule: &'static Rule, name: &str) -> Result<Instant, &'static Rule> {
-        self.parse(sheet, rule, name, || "an RFC 3339 date-time".into(), Instant::parse)
+    pub fn time(
+        self,
+        sheet: &mut Sheet,
+        rule: &'static Rule,
+        name: &str,
+    ) -> Result<Instant, &'static Rule> {
+        self.parse(
+            sheet,
+            rule,
+            name,
+            || "an RFC 3339 date-time".into(),
+            Instant::parse,
+        )
     }
 }

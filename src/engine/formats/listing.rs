@@ -52,19 +52,39 @@ pub fn check(sheet: &mut Sheet, trust: &Trust, usage: Option<&str>, dated: Optio
         return sheet.skip_all(RULES, "No --key-list was given.");
     };
     let Some(key) = sheet.facts.key.clone() else {
-        return sheet.block_all(RULES, if sheet.outcome(&KEY) == Some(Outcome::Pass) { &VALID } else { &KEY });
+        return sheet.block_all(
+            RULES,
+            if sheet.outcome(&KEY) == Some(Outcome::Pass) {
+                &VALID
+            } else {
+                &KEY
+            },
+        );
     };
     let entries = list.holding(key.public());
-    let published = list.with_kid(PINNED_KID).filter(|_| sheet.facts.signer.as_deref() == Some(PINNED_IDENTITY));
+    let published = list
+        .with_kid(PINNED_KID)
+        .filter(|_| sheet.facts.signer.as_deref() == Some(PINNED_IDENTITY));
     if let Some(other) = published.filter(|entry| entry.key.public() != key.public()) {
-        let evidence = Evidence::says(format!("The list gives {PINNED_KID} other bytes than the evaluator's key."));
-        let (ours, theirs) = (hex::encode(key.public().as_bytes()), hex::encode(other.key.public().as_bytes()));
+        let evidence = Evidence::says(format!(
+            "The list gives {PINNED_KID} other bytes than the evaluator's key."
+        ));
+        let (ours, theirs) = (
+            hex::encode(key.public().as_bytes()),
+            hex::encode(other.key.public().as_bytes()),
+        );
         sheet.record(&LISTED, Outcome::Fail, evidence.versus(ours, theirs));
     } else {
         sheet.expect(&LISTED, !entries.is_empty(), Outcome::Warn, || {
             let kids = listed(entries.iter().map(|entry| quoted(&entry.kid)), ", ");
-            Evidence::says(format!("Key {} is not in the key list.", key.public().fingerprint().short()))
-                .wants("an entry with the key's bytes", if kids.is_empty() { "none" } else { &kids })
+            Evidence::says(format!(
+                "Key {} is not in the key list.",
+                key.public().fingerprint().short()
+            ))
+            .wants(
+                "an entry with the key's bytes",
+                if kids.is_empty() { "none" } else { &kids },
+            )
         });
     }
     if entries.is_empty() {
@@ -76,12 +96,26 @@ pub fn check(sheet: &mut Sheet, trust: &Trust, usage: Option<&str>, dated: Optio
 }
 
 fn key_use(sheet: &mut Sheet, entries: &[&Listed], usage: Option<&str>) {
-    let fits = |entry: &Listed| entry.usage.as_deref().is_none_or(|found| found == "sig" || Some(found) == usage);
-    let entry = entries.iter().find(|entry| !fits(entry)).unwrap_or(&entries[0]);
+    let fits = |entry: &Listed| {
+        entry
+            .usage
+            .as_deref()
+            .is_none_or(|found| found == "sig" || Some(found) == usage)
+    };
+    let entry = entries
+        .iter()
+        .find(|entry| !fits(entry))
+        .unwrap_or(&entries[0]);
     sheet.require(&USE, fits(entry), || {
         let expected = listed(usage.into_iter().chain(["sig", "none"]), " or ");
-        Evidence::says(format!("The entry {} is for another use.", quoted(&entry.kid)))
-            .wants(expected, entry.usage.as_deref().map_or("none".to_owned(), quoted))
+        Evidence::says(format!(
+            "The entry {} is for another use.",
+            quoted(&entry.kid)
+        ))
+        .wants(
+            expected,
+            entry.usage.as_deref().map_or("none".to_owned(), quoted),
+        )
     });
 }
 
@@ -93,16 +127,31 @@ fn key_status(sheet: &mut Sheet, entries: &[&Listed]) {
         Some(status) if status.starts_with("withdrawn") => Outcome::Fail,
         Some(_) => Outcome::Blocked,
     };
-    let worst = entries.iter().max_by_key(|entry| standing(entry)).unwrap_or(&entries[0]);
-    sheet.expect(&STATUS, standing(worst) == Outcome::Pass, standing(worst), || {
-        let status = worst.status.as_deref().map_or("none".to_owned(), quoted);
-        Evidence::says(format!("The list gives the key, as {}, the status {status}.", quoted(&worst.kid)))
+    let worst = entries
+        .iter()
+        .max_by_key(|entry| standing(entry))
+        .unwrap_or(&entries[0]);
+    sheet.expect(
+        &STATUS,
+        standing(worst) == Outcome::Pass,
+        standing(worst),
+        || {
+            let status = worst.status.as_deref().map_or("none".to_owned(), quoted);
+            Evidence::says(format!(
+                "The list gives the key, as {}, the status {status}.",
+                quoted(&worst.kid)
+            ))
             .wants("\"active\" or none", status)
-    });
+        },
+    );
 }
 
 fn key_window(sheet: &mut Sheet, entries: &[&Listed], dated: Option<Dated>) {
-    let Some((start, start_text)) = entries.iter().filter_map(|entry| entry.not_before.as_ref()).max() else {
+    let Some((start, start_text)) = entries
+        .iter()
+        .filter_map(|entry| entry.not_before.as_ref())
+        .max()
+    else {
         return sheet.skip(&WINDOW, "The list gives the key no start date.");
     };
     let Some(dated) = dated else {

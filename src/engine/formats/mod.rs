@@ -16,8 +16,13 @@ use super::report::{Format, Sheet};
 use super::subject::Subject;
 
 /// The first handler that recognises an object gets it.
-pub static HANDLERS: [&Handler; 5] =
-    [&eza::HANDLER, &continuity::EVALUATION, &continuity::OUTCOME, &continuity::ASSERTION, &sar::HANDLER];
+pub static HANDLERS: [&Handler; 5] = [
+    &eza::HANDLER,
+    &continuity::EVALUATION,
+    &continuity::OUTCOME,
+    &continuity::ASSERTION,
+    &sar::HANDLER,
+];
 
 #[derive(Debug)]
 pub struct Handler {
@@ -35,5 +40,7 @@ pub struct Receipt<'a> {
 }
 
 pub fn recognise(object: &Object) -> Option<&'static Handler> {
-    HANDLERS.into_iter().find(|handler| (handler.recognises)(object))
+    HANDLERS
+        .into_iter()
+        .find(|handler| (handler.recognises)(object))
 }

@@ -18,7 +18,9 @@ impl Object {
         let mut members = Vec::with_capacity(self.members().len());
         for (name, value) in self.members().iter().filter(|(name, _)| name != left_out) {
             match value {
-                Json::String(text) if name.is_ascii() => members.push((name.as_str(), text.as_str())),
+                Json::String(text) if name.is_ascii() => {
+                    members.push((name.as_str(), text.as_str()))
+                }
                 _ => return general(),
             }
         }
@@ -32,7 +34,10 @@ impl Object {
 
 fn written(write: impl FnOnce(&mut Vec<u8>) -> serde_json::Result<()>) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(512);
-    #[expect(clippy::expect_used, reason = "the parser admits only finite numbers, and a Vec takes every write")]
+    #[expect(
+        clippy::expect_used,
+        reason = "the parser admits only finite numbers, and a Vec takes every write"
+    )]
     write(&mut bytes).expect("a parsed value has a canonical form");
     bytes
 }

@@ -44,7 +44,11 @@ impl Number {
         // Equal doubles have one sign, and can hide a difference only between whole numbers.
         let (ours, theirs) = (self.whole_digits(), other.whole_digits());
         let magnitude = (ours.len(), ours).cmp(&(theirs.len(), theirs));
-        if a < 0.0 { magnitude.reverse() } else { magnitude }
+        if a < 0.0 {
+            magnitude.reverse()
+        } else {
+            magnitude
+        }
     }
 
     fn whole_digits(&self) -> String {

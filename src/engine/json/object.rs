@@ -23,7 +23,10 @@ impl Object {
             by_name.extend(0..list.len());
             by_name.sort_by_key(|&position| &list[position].0);
         }
-        Self(Arc::new(Members { list: list.into(), by_name: by_name.into() }))
+        Self(Arc::new(Members {
+            list: list.into(),
+            by_name: by_name.into(),
+        }))
     }
 
     /// The members, in file order.
@@ -45,7 +48,9 @@ impl Object {
     /// The position of the first member with this name.
     pub fn position(&self, name: &str) -> Option<usize> {
         match &*self.0 {
-            Members { list, by_name } if by_name.is_empty() => list.iter().position(|(known, _)| known == name),
+            Members { list, by_name } if by_name.is_empty() => {
+                list.iter().position(|(known, _)| known == name)
+            }
             _ => self.positions(name).next(),
         }
     }
@@ -61,7 +66,8 @@ impl Object {
 
     /// The value of the first member with this name.
     pub fn get(&self, name: &str) -> Option<&Json> {
-        self.position(name).map(|position| &self.members()[position].1)
+        self.position(name)
+            .map(|position| &self.members()[position].1)
     }
 
     /// The value of this member, if it is a string.
@@ -79,14 +85,24 @@ impl Object {
         let name = |at: usize| list[at].0.as_str();
         let repeat = match by_name.is_empty() {
             true => (0..list.len()).find(|&at| (0..at).any(|earlier| name(earlier) == name(at))),
-            false => by_name.windows(2).filter(|pair| name(pair[0]) == name(pair[1])).map(|pair| pair[1]).min(),
+            false => by_name
+                .windows(2)
+                .filter(|pair| name(pair[0]) == name(pair[1]))
+                .map(|pair| pair[1])
+                .min(),
         };
         repeat.map(name)
     }
 
     /// A copy without the member of this name.
     pub(crate) fn without(&self, left_out: &str) -> Self {
-        Self::new(self.members().iter().filter(|(name, _)| name != left_out).cloned().collect())
+        Self::new(
+            self.members()
+                .iter()
+                .filter(|(name, _)| name != left_out)
+                .cloned()
+                .collect(),
+        )
     }
 
     /// Whether both are the same place in one document, not merely equal.
@@ -98,7 +114,13 @@ impl Object {
 /// Member order does not count.
 impl PartialEq for Object {
     fn eq(&self, other: &Self) -> bool {
-        let within = |a: &Self, b: &Self| a.members().iter().all(|(name, value)| b.get(name) == Some(value));
-        self.members().len() == other.members().len() && within(self, other) && other.names().all(|name| self.has(name))
+        let within = |a: &Self, b: &Self| {
+            a.members()
+                .iter()
+                .all(|(name, value)| b.get(name) == Some(value))
+        };
+        self.members().len() == other.members().len()
+            && within(self, other)
+            && other.names().all(|name| self.has(name))
     }
 }

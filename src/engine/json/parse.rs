@@ -25,35 +25,69 @@ pub struct SyntaxError {
 impl SyntaxError {
     fn new(error: &serde_json::Error, text: &str) -> Self {
         let message = error.to_string();
-        let cause = match message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause) {
+        let cause = match message
+            .rsplit_once(" at line ")
+            .map_or(&*message, |(cause, _)| cause)
+        {
             _ if text.trim_ascii().is_empty() => "there is no text",
             _ if error.is_eof() => "the text ends too early",
             "recursion limit exceeded" => "it is nested more than 127 levels deep",
-            "trailing characters" => "more follows the value (a ledger has one on each line, ended by LF or CRLF)",
+            "trailing characters" => {
+                "more follows the value (a ledger has one on each line, ended by LF or CRLF)"
+            }
             "expected value" | "expected ident" => "expected a value",
-            "unexpected end of hex escape" | "lone leading surrogate in hex escape" => "an escape is a lone surrogate",
+            "unexpected end of hex escape" | "lone leading surrogate in hex escape" => {
+                "an escape is a lone surrogate"
+            }
             cause => cause,
         };
-        let before: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let before: usize = text
+            .split_inclusive('\n')
+            .take(error.line().saturating_sub(1))
+            .map(str::len)
+            .sum();
         let offset = (before + error.column()).min(text.len()).saturating_sub(1);
-        Self { cause: cause.to_owned(), line: error.line(), column: error.column().max(1), offset }
+        Self {
+            cause: cause.to_owned(),
+            line: error.line(),
+            column: error.column().max(1),
+            offset,
+        }
     }
 }
 
 /// Parses strict RFC 8259 JSON of at most 127 levels. Repeated names are kept, for the caller to judge.
 pub fn parse(text: &str) -> Result<Json, SyntaxError> {
     let scratch = Scratch::new();
-    let value = Builder { scratch: &scratch, tracker: None }.run(serde_json::Deserializer::from_str(text), text)?;
+    let value = Builder {
+        scratch: &scratch,
+        tracker: None,
+    }
+    .run(serde_json::Deserializer::from_str(text), text)?;
     // Only the slower parse sees how a double was spelled.
-    if scratch.met_double.get() { parse_with_spans(text).map(|(value, _)| value) } else { Ok(value) }
+    if scratch.met_double.get() {
+        parse_with_spans(text).map(|(value, _)| value)
+    } else {
+        Ok(value)
+    }
 }
 
 /// Parses as [`parse`] does, and also says where each value lies in the text.
 pub fn parse_with_spans(text: &str) -> Result<(Json, Span), SyntaxError> {
-    let tracker = Tracker { text, read: Cell::new(0), finished: RefCell::default() };
-    let builder = Builder { scratch: &Scratch::new(), tracker: Some(&tracker) };
+    let tracker = Tracker {
+        text,
+        read: Cell::new(0),
+        finished: RefCell::default(),
+    };
+    let builder = Builder {
+        scratch: &Scratch::new(),
+        tracker: Some(&tracker),
+    };
     let value = builder.run(serde_json::Deserializer::from_reader(&tracker), text)?;
-    Ok((value, tracker.finished.into_inner().pop().unwrap_or_default()))
+    Ok((
+        value,
+        tracker.finished.into_inner().pop().unwrap_or_default(),
+    ))
 }
 
 struct Tracker<'a> {
@@ -68,14 +102,19 @@ impl Tracker<'_> {
     /// Where the name or value that is about to be parsed starts.
     fn next_start(&self) -> usize {
         let from = self.read.get().saturating_sub(1);
-        let gap = self.text.as_bytes()[from..].iter().take_while(|byte| b": \t\r\n".contains(byte));
+        let gap = self.text.as_bytes()[from..]
+            .iter()
+            .take_while(|byte| b": \t\r\n".contains(byte));
         from + gap.count()
     }
 }
 
 impl io::Read for &Tracker<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (Some(slot), Some(byte)) = (buffer.first_mut(), self.text.as_bytes().get(self.read.get())) else {
+        let (Some(slot), Some(byte)) = (
+            buffer.first_mut(),
+            self.text.as_bytes().get(self.read.get()),
+        ) else {
             return Ok(0);
         };
         *slot = *byte;
@@ -92,7 +131,10 @@ struct Scratch {
 
 impl Scratch {
     fn new() -> Self {
-        Self { members: RefCell::new(Vec::with_capacity(16)), met_double: Cell::new(false) }
+        Self {
+            members: RefCell::new(Vec::with_capacity(16)),
+            met_double: Cell::new(false),
+        }
     }
 }
 
@@ -103,11 +145,17 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn run<'de, R>(self, mut parser: serde_json::Deserializer<R>, text: &str) -> Result<Json, SyntaxError>
+    fn run<'de, R>(
+        self,
+        mut parser: serde_json::Deserializer<R>,
+        text: &str,
+    ) -> Result<Json, SyntaxError>
     where
         R: serde_json::de::Read<'de>,
     {
-        let whole = self.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
+        let whole = self
+            .deserialize(&mut parser)
+            .and_then(|value| parser.end().map(|()| value));
         whole.map_err(|error| SyntaxError::new(&error, text))
     }
 
@@ -116,7 +164,10 @@ impl Builder<'_> {
         if let Some(tracker) = self.tracker {
             let mut finished = tracker.finished.borrow_mut();
             if let (Some(value), Some(name)) = (finished.pop(), finished.pop()) {
-                finished.push(Span { start: name.start, ..value });
+                finished.push(Span {
+                    start: name.start,
+                    ..value
+                });
             }
         }
     }
@@ -139,7 +190,11 @@ impl<'de> DeserializeSeed<'de> for Builder<'_> {
         }
         let mut finished = tracker.finished.borrow_mut();
         let children = finished.drain(first_child..).collect();
-        finished.push(Span { start, value: start..end, children });
+        finished.push(Span {
+            start,
+            value: start..end,
+            children,
+        });
         Ok(value)
     }
 }
@@ -160,16 +215,25 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
-        Ok(Json::Number(Number { spelling: value.to_compact_string(), nearest: value as f64 }))
+        Ok(Json::Number(Number {
+            spelling: value.to_compact_string(),
+            nearest: value as f64,
+        }))
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
-        Ok(Json::Number(Number { spelling: value.to_compact_string(), nearest: value as f64 }))
+        Ok(Json::Number(Number {
+            spelling: value.to_compact_string(),
+            nearest: value as f64,
+        }))
     }
 
     fn visit_f64<E>(self, nearest: f64) -> Result<Json, E> {
         self.scratch.met_double.set(true);
-        Ok(Json::Number(Number { spelling: Text::default(), nearest }))
+        Ok(Json::Number(Number {
+            spelling: Text::default(),
+            nearest,
+        }))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Json, E> {
@@ -195,6 +259,8 @@ impl<'de> Visitor<'de> for Builder<'_> {
             members.borrow_mut().push((name, value));
             self.join_name_and_value();
         }
-        Ok(Json::Object(Object::new(members.borrow_mut().drain(first..).collect())))
+        Ok(Json::Object(Object::new(
+            members.borrow_mut().drain(first..).collect(),
+        )))
     }
 }

@@ -47,7 +47,11 @@ impl fmt::Display for Path<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Root(pointer) => formatter.write_str(pointer),
-            Self::Member(parent, name) => write!(formatter, "{parent}/{}", name.replace('~', "~0").replace('/', "~1")),
+            Self::Member(parent, name) => write!(
+                formatter,
+                "{parent}/{}",
+                name.replace('~', "~0").replace('/', "~1")
+            ),
             Self::Element(parent, index) => write!(formatter, "{parent}/{index}"),
         }
     }
@@ -56,7 +60,11 @@ impl fmt::Display for Path<'_> {
 /// The names and indexes in a pointer.
 pub fn tokens(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
     pointer.split('/').skip(1).map(|token| {
-        if token.contains('~') { token.replace("~1", "/").replace("~0", "~").into() } else { token.into() }
+        if token.contains('~') {
+            token.replace("~1", "/").replace("~0", "~").into()
+        } else {
+            token.into()
+        }
     })
 }
 
@@ -64,8 +72,13 @@ impl Json {
     /// The child that a pointer's token names, with its position.
     pub(crate) fn step(&self, token: &str) -> Option<(usize, &Json)> {
         match self {
-            Self::Object(object) => object.position(token).map(|position| (position, &object.members()[position].1)),
-            Self::Array(elements) => token.parse().ok().and_then(|index: usize| Some((index, elements.get(index)?))),
+            Self::Object(object) => object
+                .position(token)
+                .map(|position| (position, &object.members()[position].1)),
+            Self::Array(elements) => token
+                .parse()
+                .ok()
+                .and_then(|index: usize| Some((index, elements.get(index)?))),
             _ => None,
         }
     }
@@ -106,16 +119,28 @@ impl Json {
     /// The pointer to the first member, at any depth, whose name its object has twice.
     pub fn repeated_member(&self) -> Option<String> {
         // Almost nothing has one, and looking without keeping a path is quicker.
-        let has_one = self.any(&|value| value.as_object().is_some_and(|object| object.repeated_name().is_some()));
+        let has_one = self.any(&|value| {
+            value
+                .as_object()
+                .is_some_and(|object| object.repeated_name().is_some())
+        });
         has_one.then(|| self.repeated_member_outside(|_, _| false))?
     }
 
-    pub(crate) fn repeated_member_outside(&self, skip: impl Fn(&Path, &Object) -> bool) -> Option<String> {
-        self.find_in_objects(skip, |path, object| Some(Path::Member(path, object.repeated_name()?).to_string()))
+    pub(crate) fn repeated_member_outside(
+        &self,
+        skip: impl Fn(&Path, &Object) -> bool,
+    ) -> Option<String> {
+        self.find_in_objects(skip, |path, object| {
+            Some(Path::Member(path, object.repeated_name()?).to_string())
+        })
     }
 
     /// The pointer to this very object, if it lies inside this value.
     pub(crate) fn pointer_to(&self, wanted: &Object) -> Option<String> {
-        self.find_in_objects(|_, _| false, |path, object| object.is(wanted).then(|| path.to_string()))
+        self.find_in_objects(
+            |_, _| false,
+            |path, object| object.is(wanted).then(|| path.to_string()),
+        )
     }
 }

@@ -45,7 +45,9 @@ pub fn without_member(text: &str, pointer: &str) -> Option<String> {
     let member = span_in(text, pointer)?;
     let siblings = span_in(text, pointer.rsplit_once('/')?.0)?.children;
     let next = siblings.iter().find(|sibling| sibling.start > member.start);
-    let previous = siblings.iter().rfind(|sibling| sibling.start < member.start);
+    let previous = siblings
+        .iter()
+        .rfind(|sibling| sibling.start < member.start);
     let range = match (previous, next) {
         (_, Some(next)) => member.start..next.start,
         (Some(previous), None) => previous.value.end..member.value.end,

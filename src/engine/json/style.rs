@@ -41,7 +41,11 @@ pub struct Style {
 impl Style {
     /// Compact, with members and numbers as the file has them.
     pub fn as_written() -> Self {
-        Self { order: Order::AsWritten, spelled_numbers: true, ..Self::default() }
+        Self {
+            order: Order::AsWritten,
+            spelled_numbers: true,
+            ..Self::default()
+        }
     }
 
     pub fn write(self, value: &Json) -> String {
@@ -54,28 +58,52 @@ impl Style {
         let [open, close] = match value {
             Json::Array(_) => *b"[]",
             Json::Object(_) => *b"{}",
-            Json::Number(number) if self.spelled_numbers => return out.extend(number.spelling().bytes()),
-            Json::Number(number) => return out.extend(ryu_js::Buffer::new().format(number.as_f64()).bytes()),
+            Json::Number(number) if self.spelled_numbers => {
+                return out.extend(number.spelling().bytes());
+            }
+            Json::Number(number) => {
+                return out.extend(ryu_js::Buffer::new().format(number.as_f64()).bytes());
+            }
             scalar => return self.write_scalar(scalar, out),
         };
         let mut children: Vec<_> = value.children().collect();
         match self.order {
             Order::AsWritten => {}
             Order::Sorted => children.sort_by(|(a, _), (b, _)| {
-                a.unwrap_or_default().encode_utf16().cmp(b.unwrap_or_default().encode_utf16())
+                a.unwrap_or_default()
+                    .encode_utf16()
+                    .cmp(b.unwrap_or_default().encode_utf16())
             }),
-            Order::Listed(names) => children
-                .sort_by_key(|(name, _)| names.iter().position(|listed| Some(*listed) == *name).unwrap_or(usize::MAX)),
+            Order::Listed(names) => children.sort_by_key(|(name, _)| {
+                names
+                    .iter()
+                    .position(|listed| Some(*listed) == *name)
+                    .unwrap_or(usize::MAX)
+            }),
         }
         out.push(open);
         for (index, (name, child)) in children.iter().enumerate() {
             if index > 0 {
-                out.extend(if self.spacing == Spacing::Spaced { ", " } else { "," }.bytes());
+                out.extend(
+                    if self.spacing == Spacing::Spaced {
+                        ", "
+                    } else {
+                        ","
+                    }
+                    .bytes(),
+                );
             }
             self.break_line(depth + 1, out);
             if let Some(name) = name {
                 self.write_scalar(name, out);
-                out.extend(if self.spacing == Spacing::Compact { ":" } else { ": " }.bytes());
+                out.extend(
+                    if self.spacing == Spacing::Compact {
+                        ":"
+                    } else {
+                        ": "
+                    }
+                    .bytes(),
+                );
             }
             self.write_value(child, depth + 1, out);
         }
@@ -104,13 +132,20 @@ impl Style {
 }
 
 impl Formatter for Style {
-    fn write_string_fragment<W: io::Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+    fn write_string_fragment<W: io::Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
         if !self.ascii_escapes && !self.html_escapes {
             return out.write_all(fragment.as_bytes());
         }
         fragment.chars().try_for_each(|character| {
             if self.escapes(character) {
-                character.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04x}"))
+                character
+                    .encode_utf16(&mut [0; 2])
+                    .iter()
+                    .try_for_each(|unit| write!(out, "\\u{unit:04x}"))
             } else {
                 out.write_all(character.encode_utf8(&mut [0; 4]).as_bytes())
             }

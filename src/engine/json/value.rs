@@ -65,14 +65,24 @@ impl Json {
     /// The members of an object or the elements of an array, with the members' names.
     pub fn children(&self) -> impl Iterator<Item = (Option<&str>, &Json)> {
         let members = self.as_object().map_or(&[][..], Object::members);
-        let members = members.iter().map(|(name, value)| (Some(name.as_str()), value));
-        members.chain(self.as_array().unwrap_or_default().iter().map(|value| (None, value)))
+        let members = members
+            .iter()
+            .map(|(name, value)| (Some(name.as_str()), value));
+        members.chain(
+            self.as_array()
+                .unwrap_or_default()
+                .iter()
+                .map(|value| (None, value)),
+        )
     }
 
     /// One of [`children`](Self::children), by its position.
     pub fn child(&self, index: usize) -> Option<(Option<&str>, &Json)> {
         match self {
-            Self::Object(object) => object.members().get(index).map(|(name, value)| (Some(name.as_str()), value)),
+            Self::Object(object) => object
+                .members()
+                .get(index)
+                .map(|(name, value)| (Some(name.as_str()), value)),
             _ => Some((None, self.as_array()?.get(index)?)),
         }
     }
@@ -98,7 +108,9 @@ impl Json {
         let (open, close) = match self {
             Self::Null => return text.push_str("null"),
             Self::Bool(value) => return text.push_str(if *value { "true" } else { "false" }),
-            Self::Number(number) => return text.extend(number.spelling().chars().take(PREVIEW_LIMIT + 1)),
+            Self::Number(number) => {
+                return text.extend(number.spelling().chars().take(PREVIEW_LIMIT + 1));
+            }
             Self::String(value) => return text.push_str(&quoted(value)),
             Self::Array(_) => ('[', ']'),
             Self::Object(_) => ('{', '}'),
@@ -120,7 +132,10 @@ impl Json {
 
 /// `text` as a JSON string for a message, shortened if it is long.
 pub fn quoted(text: &str) -> String {
-    let end = text.char_indices().nth(PREVIEW_LIMIT).map_or(text.len(), |(end, _)| end);
+    let end = text
+        .char_indices()
+        .nth(PREVIEW_LIMIT)
+        .map_or(text.len(), |(end, _)| end);
     shortened(serde_json::to_string(&text[..end]).unwrap_or_default())
 }
 
@@ -155,9 +170,11 @@ impl Serialize for Json {
             Self::Number(number) => serializer.serialize_f64(number.as_f64()),
             Self::String(text) => serializer.serialize_str(text),
             Self::Array(elements) => serializer.collect_seq(elements.iter()),
-            Self::Object(object) => {
-                serializer.collect_map(object.sorted_if_many().map(|(name, value)| (name.as_str(), value)))
-            }
+            Self::Object(object) => serializer.collect_map(
+                object
+                    .sorted_if_many()
+                    .map(|(name, value)| (name.as_str(), value)),
+            ),
         }
     }
 }

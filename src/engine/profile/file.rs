@@ -36,7 +36,19 @@ pub enum Role {
 impl Role {
     pub const ALL: [Self; 11] = {
         use Role::*;
-        [ReleaseDigest, Request, Decision, Status, Reason, BlockingReason, Actor, Delegate, Lineage, Returned, Handle]
+        [
+            ReleaseDigest,
+            Request,
+            Decision,
+            Status,
+            Reason,
+            BlockingReason,
+            Actor,
+            Delegate,
+            Lineage,
+            Returned,
+            Handle,
+        ]
     };
 }
 
@@ -81,7 +93,10 @@ impl File {
 
     /// The pointer to every member that a result has.
     pub fn members(&self) -> impl Iterator<Item = &Spanned<String>> {
-        Role::ALL.into_iter().map(|role| self.role(role)).chain(&self.other_members)
+        Role::ALL
+            .into_iter()
+            .map(|role| self.role(role))
+            .chain(&self.other_members)
     }
 }
 
@@ -147,7 +162,10 @@ pub struct Reasons {
 
 impl Reasons {
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.success.iter().chain(self.objective.iter()).chain(self.causes.iter())
+        self.success
+            .iter()
+            .chain(self.objective.iter())
+            .chain(self.causes.iter())
     }
 }
 
@@ -160,13 +178,19 @@ pub struct Identifier {
 
 impl Identifier {
     pub fn accepts(&self, text: &str) -> bool {
-        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || self.punctuation.get_ref().as_bytes().contains(&byte);
+        let allowed = |byte: u8| {
+            byte.is_ascii_alphanumeric() || self.punctuation.get_ref().as_bytes().contains(&byte)
+        };
         text.len() <= *self.max_length.get_ref()
             && text.starts_with(|first: char| first.is_ascii_alphanumeric())
             && text.bytes().all(allowed)
     }
 
     pub fn describe(&self) -> String {
-        format!("an identifier (1 to {} of A-Z a-z 0-9 {})", self.max_length.get_ref(), self.punctuation.get_ref())
+        format!(
+            "an identifier (1 to {} of A-Z a-z 0-9 {})",
+            self.max_length.get_ref(),
+            self.punctuation.get_ref()
+        )
     }
 }

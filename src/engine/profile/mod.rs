@@ -37,7 +37,10 @@ struct Contents {
 }
 
 static BUILT_IN: LazyLock<Profile> = LazyLock::new(|| {
-    #[expect(clippy::expect_used, reason = "the text is part of the program, and every EZA test loads it")]
+    #[expect(
+        clippy::expect_used,
+        reason = "the text is part of the program, and every EZA test loads it"
+    )]
     Profile::read(Profile::BUILT_IN, None).expect("the built-in profile is valid")
 });
 
@@ -53,25 +56,40 @@ impl Profile {
 
     /// Reads a profile in TOML. `given` says where it came from, for reports.
     pub fn parse(bytes: &[u8], given: &str) -> Result<Self, ProfileError> {
-        let (text, _) =
-            decode(bytes, encoding_rs::UTF_8).map_err(|error| ProfileError { line: 1, cause: error.to_string() })?;
+        let (text, _) = decode(bytes, encoding_rs::UTF_8).map_err(|error| ProfileError {
+            line: 1,
+            cause: error.to_string(),
+        })?;
         Self::read(&text, Some(given))
     }
 
     fn read(text: &str, given: Option<&str>) -> Result<Self, ProfileError> {
         let at = |offset: usize, cause: String| ProfileError {
-            line: 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count(),
+            line: 1 + text
+                .bytes()
+                .take(offset)
+                .filter(|&byte| byte == b'\n')
+                .count(),
             cause,
         };
-        let file: File = toml::from_str(text)
-            .map_err(|error| at(error.span().map_or(0, |span| span.start), error.message().to_owned()))?;
+        let file: File = toml::from_str(text).map_err(|error| {
+            at(
+                error.span().map_or(0, |span| span.start),
+                error.message().to_owned(),
+            )
+        })?;
         validate::validate(&file).map_err(|(offset, cause)| at(offset, cause))?;
         let label = match given {
             Some(given) => format!("{} ({given})", file.name),
             None => format!("{} (built in)", file.name),
         };
         let objects = closed_objects(&file);
-        Ok(Self(Arc::new(Contents { file, label: label.into(), digest: Digest::of(text.as_bytes()), objects })))
+        Ok(Self(Arc::new(Contents {
+            file,
+            label: label.into(),
+            digest: Digest::of(text.as_bytes()),
+            objects,
+        })))
     }
 
     /// The profile's name and where it came from.

@@ -65,27 +65,61 @@ pub fn criteria(body: &Json) -> Result<Vec<Criterion<'_>>, NoSpec> {
     // A missing member has no place of its own, so its parent is cited.
     let no_spec = |code, cause, pointer: &str| {
         let parent = || pointer.rsplit_once('/').map_or("", |(parent, _)| parent);
-        NoSpec { code, cause, pointer: if body.at(pointer).is_some() { pointer } else { parent() }.to_owned() }
+        NoSpec {
+            code,
+            cause,
+            pointer: if body.at(pointer).is_some() {
+                pointer
+            } else {
+                parent()
+            }
+            .to_owned(),
+        }
     };
-    let object =
-        |pointer, code, cause| body.at(pointer).and_then(Json::as_object).ok_or_else(|| no_spec(code, cause, pointer));
-    object("/ds_conditional_release", MISSING_PROFILE, "the body has no ds_conditional_release object")?;
-    let spec =
-        object("/ds_conditional_release/acceptance_spec", MISSING_SPEC, "the body has no acceptance_spec object")?;
+    let object = |pointer, code, cause| {
+        body.at(pointer)
+            .and_then(Json::as_object)
+            .ok_or_else(|| no_spec(code, cause, pointer))
+    };
+    object(
+        "/ds_conditional_release",
+        MISSING_PROFILE,
+        "the body has no ds_conditional_release object",
+    )?;
+    let spec = object(
+        "/ds_conditional_release/acceptance_spec",
+        MISSING_SPEC,
+        "the body has no acceptance_spec object",
+    )?;
     if given(spec, "evaluator_type").is_some_and(|kind| kind.as_str() != Some("deterministic")) {
         let pointer = "/ds_conditional_release/acceptance_spec/evaluator_type";
-        return Err(no_spec(INVALID_SPEC, "the evaluator_type is not deterministic", pointer));
+        return Err(no_spec(
+            INVALID_SPEC,
+            "the evaluator_type is not deterministic",
+            pointer,
+        ));
     }
     let checks = spec.get("checks").and_then(Json::as_array);
-    let checks = checks.ok_or_else(|| no_spec(INVALID_SPEC, "the spec's checks are not an array", CHECKS_POINTER))?;
+    let checks = checks.ok_or_else(|| {
+        no_spec(
+            INVALID_SPEC,
+            "the spec's checks are not an array",
+            CHECKS_POINTER,
+        )
+    })?;
     let parsed = checks.iter().enumerate().map(|(index, check)| {
-        Criterion::parse(check).map_err(|cause| no_spec(INVALID_SPEC, cause, &format!("{CHECKS_POINTER}/{index}")))
+        Criterion::parse(check)
+            .map_err(|cause| no_spec(INVALID_SPEC, cause, &format!("{CHECKS_POINTER}/{index}")))
     });
     parsed.collect()
 }
 
 pub fn hashes_output(body: &Json) -> bool {
-    criteria(body).is_ok_and(|criteria| criteria.iter().any(|criterion| criterion.test == Test::Hash))
+    criteria(body).is_ok_and(|criteria| {
+        criteria
+            .iter()
+            .any(|criterion| criterion.test == Test::Hash)
+    })
 }
 
 impl<'a> Criterion<'a> {
@@ -105,17 +139,33 @@ impl<'a> Criterion<'a> {
             Some(Some("INDETERMINATE")) => true,
             Some(_) => return Err("a check has an unknown failure_behavior"),
         };
-        let references = check.get("external_refs").and_then(Json::as_object).map_or(&[][..], Object::members);
-        if references.iter().any(|(_, reference)| reference.as_str().and_then(Digest::parse).is_none()) {
+        let references = check
+            .get("external_refs")
+            .and_then(Json::as_object)
+            .map_or(&[][..], Object::members);
+        if references
+            .iter()
+            .any(|(_, reference)| reference.as_str().and_then(Digest::parse).is_none())
+        {
             return Err("a check has an external reference that is not a digest");
         }
-        let path = check.get("inputs").and_then(Json::as_object).and_then(|inputs| given(inputs, "output_path"));
-        Ok(Self { kind, test, path, expected: check.get("expected").unwrap_or(&Json::Null), is_soft })
+        let path = check
+            .get("inputs")
+            .and_then(Json::as_object)
+            .and_then(|inputs| given(inputs, "output_path"));
+        Ok(Self {
+            kind,
+            test,
+            path,
+            expected: check.get("expected").unwrap_or(&Json::Null),
+            is_soft,
+        })
     }
 
     /// The path that is read, if there is a usable one.
     pub fn path(&self) -> Option<&'a str> {
-        self.path.map_or((self.test == Test::Hash).then_some("$"), Json::as_str)
+        self.path
+            .map_or((self.test == Test::Hash).then_some("$"), Json::as_str)
     }
 
     pub fn describe_expected(&self) -> String {
@@ -127,7 +177,10 @@ impl<'a> Criterion<'a> {
     }
 
     fn threshold(&self) -> Option<(&'a str, &'a Json)> {
-        Some((self.expected.get("op")?.as_str()?, self.expected.get("value")?))
+        Some((
+            self.expected.get("op")?.as_str()?,
+            self.expected.get("value")?,
+        ))
     }
 
     fn meets_threshold(&self, value: &Json) -> Option<bool> {
@@ -141,7 +194,11 @@ impl<'a> Criterion<'a> {
             _ => return None,
         };
         let bound = bound.as_number()?;
-        Some(value.as_number().is_some_and(|number| test(number.compare(bound))))
+        Some(
+            value
+                .as_number()
+                .is_some_and(|number| test(number.compare(bound))),
+        )
     }
 }
 
@@ -150,9 +207,15 @@ fn resolve<'a>(output: &'a Json, path: &str) -> Option<(&'a Json, String)> {
     if path == "$" {
         return Some((output, String::new()));
     }
-    path.strip_prefix("$.")?.split('.').try_fold((output, String::new()), |(value, pointer), name| {
-        Some((value.get(name).filter(|_| !name.is_empty())?, Path::join(&pointer, name)))
-    })
+    path.strip_prefix("$.")?.split('.').try_fold(
+        (output, String::new()),
+        |(value, pointer), name| {
+            Some((
+                value.get(name).filter(|_| !name.is_empty())?,
+                Path::join(&pointer, name),
+            ))
+        },
+    )
 }
 
 pub fn observe<'a>(criteria: &[Criterion], output: &'a Json) -> Vec<Observation<'a>> {
@@ -166,27 +229,45 @@ pub fn observe<'a>(criteria: &[Criterion], output: &'a Json) -> Vec<Observation<
             (Test::Schema, _) | (_, None) => None,
             (Test::Equals, Some((value, _))) => Some(*value == criterion.expected),
             (Test::Threshold, Some((value, _))) => criterion.meets_threshold(value),
-            (Test::Hash, Some((value, pointer))) => {
-                criterion.expected.as_str().and_then(Digest::parse).map(|expected| {
-                    let digests = *hashed.entry(pointer.clone()).or_insert_with(|| Digests::of(value));
+            (Test::Hash, Some((value, pointer))) => criterion
+                .expected
+                .as_str()
+                .and_then(Digest::parse)
+                .map(|expected| {
+                    let digests = *hashed
+                        .entry(pointer.clone())
+                        .or_insert_with(|| Digests::of(value));
                     let matches = digests.both().contains(&expected);
                     digest = Some(if matches { expected } else { digests.first() });
                     matches
-                })
-            }
+                }),
         };
-        let met =
-            satisfied.map_or(Met::Unevaluable, |satisfied| if satisfied { Met::Satisfied } else { Met::Unsatisfied });
-        Observation { met, observed, digest }
+        let met = satisfied.map_or(Met::Unevaluable, |satisfied| {
+            if satisfied {
+                Met::Satisfied
+            } else {
+                Met::Unsatisfied
+            }
+        });
+        Observation {
+            met,
+            observed,
+            digest,
+        }
     });
     observations.collect()
 }
 
 pub fn state(criteria: &[Criterion], observations: &[Observation]) -> &'static str {
     let mut both = criteria.iter().zip(observations);
-    if both.any(|(criterion, observation)| observation.met == Met::Unsatisfied && !criterion.is_soft) {
+    if both
+        .any(|(criterion, observation)| observation.met == Met::Unsatisfied && !criterion.is_soft)
+    {
         "FAIL"
-    } else if observations.iter().all(|observation| observation.met == Met::Satisfied) {
+    } else if observations
+        .iter()
+        .all(|observation| observation.met == Met::Satisfied)
+    {
         "PASS"
     } else {
         "INDETERMINATE"

@@ -78,17 +78,25 @@ pub enum Chain {
 
 pub fn links(sheet: &mut Sheet, target: &Target, supply: &Supply) -> Chain {
     if supply.is_empty() {
-        LINKS.iter().for_each(|link| sheet.skip(link.rule, link.absent));
+        LINKS
+            .iter()
+            .for_each(|link| sheet.skip(link.rule, link.absent));
         return Chain::Incomplete;
     }
     let mut previous = Some((Json::Object(target.record.clone()), target.document));
     let (mut broken, mut is_whole) = (None, true);
     for link in &LINKS {
-        let stated = previous.as_ref().map(|(value, document)| (value.get(link.member), *document));
+        let stated = previous
+            .as_ref()
+            .map(|(value, document)| (value.get(link.member), *document));
         let wanted = stated.and_then(|(value, _)| Digest::parse(value?.as_str()?));
-        let holds = |piece: &Piece| wanted.is_some_and(|wanted| piece.digests.both().contains(&wanted));
+        let holds =
+            |piece: &Piece| wanted.is_some_and(|wanted| piece.digests.both().contains(&wanted));
         let offered = || supply.offered(link.kind, target.action);
-        let piece = offered().find(|piece| !holds(piece)).or(offered().next()).cloned();
+        let piece = offered()
+            .find(|piece| !holds(piece))
+            .or(offered().next())
+            .cloned();
         let piece: Option<Arc<Piece>> = piece.or_else(|| supply.find(link.kind, wanted?));
 
         match (&piece, stated, broken.or(target.faults.action)) {
@@ -101,7 +109,9 @@ pub fn links(sheet: &mut Sheet, target: &Target, supply: &Supply) -> Chain {
                 sheet.record(
                     link.rule,
                     outcome,
-                    evidence.at(link.document, "").at(document, format!("/{}", link.member)),
+                    evidence
+                        .at(link.document, "")
+                        .at(document, format!("/{}", link.member)),
                 );
                 broken = (outcome == Outcome::Fail).then_some(link.rule);
             }
@@ -111,8 +121,14 @@ pub fn links(sheet: &mut Sheet, target: &Target, supply: &Supply) -> Chain {
             }
         }
         if let Some(piece) = &piece {
-            let cover = if is_whole && broken.is_none() { Cover::Digests } else { Cover::Nothing };
-            sheet.show(|| supply.document(link.document, piece, wanted.filter(|_| holds(piece)), cover));
+            let cover = if is_whole && broken.is_none() {
+                Cover::Digests
+            } else {
+                Cover::Nothing
+            };
+            sheet.show(|| {
+                supply.document(link.document, piece, wanted.filter(|_| holds(piece)), cover)
+            });
         }
         previous = piece.map(|piece| (piece.value.clone(), link.document));
     }
@@ -123,22 +139,36 @@ pub fn links(sheet: &mut Sheet, target: &Target, supply: &Supply) -> Chain {
     }
 }
 
-fn judge(link: &Link, piece: &Piece, wanted: Option<Digest>, stated: Option<&Json>) -> (Outcome, Evidence) {
+fn judge(
+    link: &Link,
+    piece: &Piece,
+    wanted: Option<Digest>,
+    stated: Option<&Json>,
+) -> (Outcome, Evidence) {
     let place = match &piece.found {
         Found::In(given) => format!(" in {given}"),
         Found::Beside(..) => String::new(),
     };
-    let (subject, member) = (format!("The {}{place}", link.document.to_lowercase()), link.member);
+    let (subject, member) = (
+        format!("The {}{place}", link.document.to_lowercase()),
+        link.member,
+    );
     let (outcome, found, evidence) = match wanted {
-        Some(wanted) if piece.digests.canonical == Some(wanted) => {
-            (Outcome::Pass, wanted, Evidence::says(format!("{subject} has the digest in {member}.")))
-        }
+        Some(wanted) if piece.digests.canonical == Some(wanted) => (
+            Outcome::Pass,
+            wanted,
+            Evidence::says(format!("{subject} has the digest in {member}.")),
+        ),
         Some(wanted) if piece.digests.spelled == wanted => {
-            let message =
-                format!("{subject} has the digest in {member} only with its numbers as written, such as 1.0 for 1.");
-            let advice =
-                "The link holds, and this is how the issuer's service hashes. A strict RFC 8785 tool will disagree.";
-            (Outcome::Warn, wanted, Evidence::says(message).advise(advice))
+            let message = format!(
+                "{subject} has the digest in {member} only with its numbers as written, such as 1.0 for 1."
+            );
+            let advice = "The link holds, and this is how the issuer's service hashes. A strict RFC 8785 tool will disagree.";
+            (
+                Outcome::Warn,
+                wanted,
+                Evidence::says(message).advise(advice),
+            )
         }
         _ => (
             Outcome::Fail,
@@ -146,7 +176,9 @@ fn judge(link: &Link, piece: &Piece, wanted: Option<Digest>, stated: Option<&Jso
             Evidence::says(format!("{subject} does not have the digest in {member}.")),
         ),
     };
-    let expected =
-        wanted.map_or_else(|| stated.map_or("nothing".to_owned(), Json::preview), |wanted| wanted.to_string());
+    let expected = wanted.map_or_else(
+        || stated.map_or("nothing".to_owned(), Json::preview),
+        |wanted| wanted.to_string(),
+    );
     (outcome, evidence.versus(expected, found.to_string()))
 }

@@ -25,15 +25,26 @@ pub struct Material {
 
 impl Material {
     /// Adds the pieces of a document.
-    pub fn add(&mut self, Pieces { named, objects, given }: Pieces) {
+    pub fn add(
+        &mut self,
+        Pieces {
+            named,
+            objects,
+            given,
+        }: Pieces,
+    ) {
         self.objects_by_digest.take();
-        self.objects.extend(objects.into_iter().map(|object| (object, given.clone())));
-        named.into_iter().for_each(|(action, piece)| self.insert(action, piece));
+        self.objects
+            .extend(objects.into_iter().map(|object| (object, given.clone())));
+        named
+            .into_iter()
+            .for_each(|(action, piece)| self.insert(action, piece));
     }
 
     /// Sets the output that was submitted for evaluation. It is offered to every receipt, so use it with one.
     pub fn set_submitted_output(&mut self, output: Json, given: &str) {
-        self.given_output = (!output.is_null()).then(|| Piece::new(Kind::Output, output, Found::In(given.into())));
+        self.given_output =
+            (!output.is_null()).then(|| Piece::new(Kind::Output, output, Found::In(given.into())));
     }
 
     /// The pieces in a fixture or a wrapper, leaving out the objects in it that keep their contents to themselves.
@@ -49,11 +60,16 @@ impl Material {
         }
         if piece.kind != Kind::Output {
             for digest in piece.digests.both() {
-                self.by_digest.entry((piece.kind, digest)).or_insert_with(|| piece.clone());
+                self.by_digest
+                    .entry((piece.kind, digest))
+                    .or_insert_with(|| piece.clone());
             }
         }
         if let Some(action) = action {
-            self.by_action.entry((action, piece.kind)).or_default().push(piece.clone());
+            self.by_action
+                .entry((action, piece.kind))
+                .or_default()
+                .push(piece.clone());
         }
         self.pieces.push(piece);
     }
@@ -67,7 +83,9 @@ impl Material {
     }
 
     pub(super) fn offered_for(&self, action: ActionKey, kind: Kind) -> &[Arc<Piece>] {
-        self.by_action.get(&(action, kind)).map_or(&[], Vec::as_slice)
+        self.by_action
+            .get(&(action, kind))
+            .map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn given_output(&self) -> Option<&Arc<Piece>> {
@@ -83,16 +101,27 @@ impl Material {
 
     fn find_object(&self, digest: Digest) -> Option<Arc<Piece>> {
         let index = self.objects_by_digest.get_or_init(|| {
-            let digests = self.objects.iter().map(|(object, _)| Digests::of(&Json::Object(object.clone())).both());
-            digests.enumerate().flat_map(|(position, both)| both.map(|digest| (digest, position))).collect()
+            let digests = self
+                .objects
+                .iter()
+                .map(|(object, _)| Digests::of(&Json::Object(object.clone())).both());
+            digests
+                .enumerate()
+                .flat_map(|(position, both)| both.map(|digest| (digest, position)))
+                .collect()
         });
         let (object, given) = &self.objects[*index.get(&digest)?];
-        let found = given.clone().map_or(Found::Beside(object.clone(), None), Found::In);
+        let found = given
+            .clone()
+            .map_or(Found::Beside(object.clone(), None), Found::In);
         Some(Piece::new(Kind::Body, Json::Object(object.clone()), found))
     }
 
     /// For each commitment, the two digests by which a receipt could name it.
     pub(crate) fn commitments(&self) -> impl Iterator<Item = [Digest; 2]> {
-        self.pieces.iter().filter(|piece| piece.kind == Kind::Commitment).map(|piece| piece.digests.both())
+        self.pieces
+            .iter()
+            .filter(|piece| piece.kind == Kind::Commitment)
+            .map(|piece| piece.digests.both())
     }
 }

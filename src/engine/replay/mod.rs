@@ -40,6 +40,11 @@ pub(crate) struct Faults {
 impl<'a> Target<'a> {
     pub fn new(record: &'a Object, document: &'static str) -> Self {
         let action = ActionKey::of(record.text("action_ref").unwrap_or_default());
-        Self { record, document, action, faults: Faults::default() }
+        Self {
+            record,
+            document,
+            action,
+            faults: Faults::default(),
+        }
     }
 }

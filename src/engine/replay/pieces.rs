@@ -26,7 +26,12 @@ pub struct Piece {
 
 impl Piece {
     pub fn new(kind: Kind, value: Json, found: Found) -> Arc<Self> {
-        Arc::new(Self { kind, digests: Digests::of(&value), value, found })
+        Arc::new(Self {
+            kind,
+            digests: Digests::of(&value),
+            value,
+            found,
+        })
     }
 }
 
@@ -39,7 +44,10 @@ pub enum ActionKey {
 
 impl ActionKey {
     pub fn of(action_ref: &str) -> Self {
-        Digest::parse(action_ref).map_or_else(|| Self::Malformed(Digest::of(action_ref.as_bytes())), Self::Digest)
+        Digest::parse(action_ref).map_or_else(
+            || Self::Malformed(Digest::of(action_ref.as_bytes())),
+            Self::Digest,
+        )
     }
 }
 
@@ -54,7 +62,9 @@ pub enum Found {
 
 /// An object that puts a spec of its own beside an action and an output. The issuer refuses it.
 pub fn is_caller_spec(object: &Object) -> bool {
-    ["action_ref", "submitted_output", "acceptance_spec"].iter().all(|name| object.has(name))
+    ["action_ref", "submitted_output", "acceptance_spec"]
+        .iter()
+        .all(|name| object.has(name))
 }
 
 /// The pieces in one document, with their digests. They can be found on any thread, and then added to a
@@ -84,23 +94,46 @@ impl Pieces {
         Self::find(document, Some(given.into()), &|_| false)
     }
 
-    pub(super) fn find(document: &Json, given: Option<Arc<str>>, is_foreign: &dyn Fn(&Object) -> bool) -> Self {
-        let mut pieces = Self { given, ..Self::default() };
-        pieces.walk(document, Walk { action: None, in_piece: false, in_committed_material: false, is_foreign });
+    pub(super) fn find(
+        document: &Json,
+        given: Option<Arc<str>>,
+        is_foreign: &dyn Fn(&Object) -> bool,
+    ) -> Self {
+        let mut pieces = Self {
+            given,
+            ..Self::default()
+        };
+        pieces.walk(
+            document,
+            Walk {
+                action: None,
+                in_piece: false,
+                in_committed_material: false,
+                is_foreign,
+            },
+        );
         pieces
     }
 
     fn walk<'a>(&mut self, value: &'a Json, mut walk: Walk<'a>) {
         let Json::Object(object) = value else {
-            return value.children().for_each(|(_, element)| self.walk(element, walk));
+            return value
+                .children()
+                .for_each(|(_, element)| self.walk(element, walk));
         };
-        if (walk.is_foreign)(object) || (is_caller_spec(object) && !walk.in_committed_material && !walk.in_piece) {
+        if (walk.is_foreign)(object)
+            || (is_caller_spec(object) && !walk.in_committed_material && !walk.in_piece)
+        {
             return;
         }
         self.objects.push(object.clone());
         if !walk.in_piece {
             let of_receipt = || object.get(FIXTURE_RECEIPT)?.get("action_ref")?.as_str();
-            walk.action = object.text("action_ref").or_else(of_receipt).map(ActionKey::of).or(walk.action);
+            walk.action = object
+                .text("action_ref")
+                .or_else(of_receipt)
+                .map(ActionKey::of)
+                .or(walk.action);
             if let Some(kind) = schema_kind(object) {
                 self.push(walk, kind, value, Found::Beside(object.clone(), None));
                 walk.in_piece = true;
@@ -109,16 +142,30 @@ impl Pieces {
         for (name, child) in object.members() {
             let named = member_kind(name).filter(|_| !walk.in_piece && !child.is_null());
             if let Some((kind, member)) = named {
-                self.push(walk, kind, child, Found::Beside(object.clone(), Some(member)));
+                self.push(
+                    walk,
+                    kind,
+                    child,
+                    Found::Beside(object.clone(), Some(member)),
+                );
             }
-            let in_committed_material = walk.in_committed_material || name == "committed_action_material";
-            self.walk(child, Walk { in_piece: walk.in_piece || named.is_some(), in_committed_material, ..walk });
+            let in_committed_material =
+                walk.in_committed_material || name == "committed_action_material";
+            self.walk(
+                child,
+                Walk {
+                    in_piece: walk.in_piece || named.is_some(),
+                    in_committed_material,
+                    ..walk
+                },
+            );
         }
     }
 
     fn push(&mut self, walk: Walk, kind: Kind, value: &Json, beside: Found) {
         let found = self.given.clone().map_or(beside, Found::In);
-        self.named.push((walk.action, Piece::new(kind, value.clone(), found)));
+        self.named
+            .push((walk.action, Piece::new(kind, value.clone(), found)));
     }
 }
 
@@ -131,5 +178,10 @@ fn schema_kind(object: &Object) -> Option<Kind> {
 }
 
 fn member_kind(name: &str) -> Option<(Kind, &'static str)> {
-    [(Kind::Body, "request_body"), (Kind::Output, "submitted_output")].into_iter().find(|(_, member)| *member == name)
+    [
+        (Kind::Body, "request_body"),
+        (Kind::Output, "submitted_output"),
+    ]
+    .into_iter()
+    .find(|(_, member)| *member == name)
 }

@@ -1,6 +1,8 @@
 //! Compares the recomputed state and reason code with the receipt's.
 
-use super::acceptance::{self, CHECKS_POINTER, Criterion, Met, NoSpec, Observation, PROFILE_MEMBER, REASON_CODES};
+use super::acceptance::{
+    self, CHECKS_POINTER, Criterion, Met, NoSpec, Observation, PROFILE_MEMBER, REASON_CODES,
+};
 use super::chain::{BODY, Chain, links};
 use super::pieces::Kind;
 use super::{Supply, Target};
@@ -8,7 +10,8 @@ use crate::engine::json::{Json, quoted};
 use crate::engine::report::{Check, Cover, Evidence, Outcome, Replay, Rule, Sheet, cite};
 
 const OUTPUT: &str = "Output";
-const DETERMINISTIC_POLICY: &str = "policy:default-settlement/sar-402-deterministic-conditional-release-v1";
+const DETERMINISTIC_POLICY: &str =
+    "policy:default-settlement/sar-402-deterministic-conditional-release-v1";
 
 static STATE: Rule = Rule {
     id: "replay.state",
@@ -43,7 +46,9 @@ pub fn evaluation(sheet: &mut Sheet, target: &Target, supply: &Supply) {
     // Only a digest can tell 1.0 from 1.
     let is_hashed = || matches!(&chain, Chain::Whole(body) if acceptance::hashes_output(body));
     let outputs_differ = output.is_some_and(|first| {
-        outputs.clone().any(|other| other.digests.first() != first.digests.first())
+        outputs
+            .clone()
+            .any(|other| other.digests.first() != first.digests.first())
             || (outputs.any(|other| other.digests != first.digests) && is_hashed())
     });
     if let Some(output) = output {
@@ -61,50 +66,95 @@ pub fn evaluation(sheet: &mut Sheet, target: &Target, supply: &Supply) {
             );
         }
         _ if outputs_differ => {
-            let evidence = Evidence::says("Different submitted outputs are offered for this action.");
+            let evidence =
+                Evidence::says("Different submitted outputs are offered for this action.");
             sheet.record(
                 &STATE,
                 Outcome::Blocked,
-                evidence.advise("Find out which one was submitted, and supply only that.").at(OUTPUT, ""),
+                evidence
+                    .advise("Find out which one was submitted, and supply only that.")
+                    .at(OUTPUT, ""),
             );
             sheet.block_all(&RULES[1..], &STATE);
         }
-        Chain::Incomplete => sheet.skip_all(RULES, "The committed action was not supplied in full; see --material."),
+        Chain::Incomplete => sheet.skip_all(
+            RULES,
+            "The committed action was not supplied in full; see --material.",
+        ),
         Chain::Whole(body) => recompute(sheet, target, &body, output.map(|piece| &piece.value)),
     }
 }
 
 fn applies(target: &Target, body: &Json) -> bool {
     body.get(PROFILE_MEMBER).is_some()
-        || target.record.text("reason_code").is_some_and(|code| REASON_CODES.contains(&code))
+        || target
+            .record
+            .text("reason_code")
+            .is_some_and(|code| REASON_CODES.contains(&code))
         || target.record.text("policy_ref") == Some(DETERMINISTIC_POLICY)
 }
 
 fn recompute(sheet: &mut Sheet, target: &Target, body: &Json, output: Option<&Json>) {
     let criteria = acceptance::criteria(body);
-    let mut decide =
-        |rule, fault: Option<&'static Rule>, member: &str, recomputed: Option<&str>, evidence: Evidence| match fault {
-            Some(fault) => sheet.block(rule, fault),
-            None => compare(sheet, rule, target, member, recomputed, evidence),
-        };
+    let mut decide = |rule,
+                      fault: Option<&'static Rule>,
+                      member: &str,
+                      recomputed: Option<&str>,
+                      evidence: Evidence| match fault {
+        Some(fault) => sheet.block(rule, fault),
+        None => compare(sheet, rule, target, member, recomputed, evidence),
+    };
     let (state, reason) = (target.faults.state, target.faults.reason);
     match &criteria {
-        Err(NoSpec { code, cause, pointer }) => {
+        Err(NoSpec {
+            code,
+            cause,
+            pointer,
+        }) => {
             let because = |result: &str| {
-                Evidence::says(format!("The committed action gives {result}: {cause}.")).at(BODY, pointer)
+                Evidence::says(format!("The committed action gives {result}: {cause}."))
+                    .at(BODY, pointer)
             };
-            decide(&STATE, state, "evaluation_state", Some("INDETERMINATE"), because("INDETERMINATE"));
-            decide(&REASON_CODE, reason, "reason_code", Some(code), because(code));
+            decide(
+                &STATE,
+                state,
+                "evaluation_state",
+                Some("INDETERMINATE"),
+                because("INDETERMINATE"),
+            );
+            decide(
+                &REASON_CODE,
+                reason,
+                "reason_code",
+                Some(code),
+                because(code),
+            );
         }
         Ok(criteria) => {
-            let evidence = Evidence::says("The committed spec is valid, which gives no reason code.");
-            decide(&REASON_CODE, reason, "reason_code", None, evidence.at(BODY, CHECKS_POINTER));
+            let evidence =
+                Evidence::says("The committed spec is valid, which gives no reason code.");
+            decide(
+                &REASON_CODE,
+                reason,
+                "reason_code",
+                None,
+                evidence.at(BODY, CHECKS_POINTER),
+            );
             match output.map(|output| apply(criteria, output)) {
                 Some((recomputed, evidence)) => {
-                    decide(&STATE, state, "evaluation_state", Some(recomputed), evidence);
+                    decide(
+                        &STATE,
+                        state,
+                        "evaluation_state",
+                        Some(recomputed),
+                        evidence,
+                    );
                     sheet.facts.basis.push("output is unsigned".into());
                 }
-                None => sheet.skip(&STATE, "The submitted output was not supplied; see --submitted-output."),
+                None => sheet.skip(
+                    &STATE,
+                    "The submitted output was not supplied; see --submitted-output.",
+                ),
             }
         }
     }
@@ -112,7 +162,9 @@ fn recompute(sheet: &mut Sheet, target: &Target, body: &Json, output: Option<&Js
         Ok(criteria) if target.record.text("evaluation_state") == Some("PASS") => {
             sheet.expect(&SUBSTANCE, !criteria.is_empty(), Outcome::Warn, || {
                 let evidence = Evidence::says("The receipt says PASS over a spec with no checks.");
-                evidence.wants("at least one check", criteria.len().to_string()).at(BODY, CHECKS_POINTER)
+                evidence
+                    .wants("at least one check", criteria.len().to_string())
+                    .at(BODY, CHECKS_POINTER)
             });
         }
         _ => sheet.skip(&SUBSTANCE, "The receipt is not a PASS over a valid spec."),
@@ -133,12 +185,20 @@ fn compare(
     } else if target.record.text("policy_ref") == Some(DETERMINISTIC_POLICY) {
         Outcome::Fail
     } else {
-        evidence.message.push_str(" The receipt names another policy, whose rules may differ.");
+        evidence
+            .message
+            .push_str(" The receipt names another policy, whose rules may differ.");
         Outcome::Warn
     };
-    let evidence =
-        evidence.wants(recomputed.map_or("none".to_owned(), quoted), stated.map_or("none".to_owned(), Json::preview));
-    sheet.record(rule, outcome, evidence.at(target.document, format!("/{member}")));
+    let evidence = evidence.wants(
+        recomputed.map_or("none".to_owned(), quoted),
+        stated.map_or("none".to_owned(), Json::preview),
+    );
+    sheet.record(
+        rule,
+        outcome,
+        evidence.at(target.document, format!("/{member}")),
+    );
 }
 
 /// The state that the output earns, with a step for each acceptance check.
@@ -147,21 +207,37 @@ fn apply(criteria: &[Criterion], output: &Json) -> (&'static str, Evidence) {
     let state = acceptance::state(criteria, &observations);
     let is_met = |observation: &&Observation| observation.met == Met::Satisfied;
     let (met, total) = (observations.iter().filter(is_met).count(), criteria.len());
-    let mut evidence =
-        Evidence::says(format!("The output (unsigned) meets {met} of {total} acceptance checks, which gives {state}."));
-    let telling = observations.iter().filter(|observation| met == total || !is_met(observation));
+    let mut evidence = Evidence::says(format!(
+        "The output (unsigned) meets {met} of {total} acceptance checks, which gives {state}."
+    ));
+    let telling = observations
+        .iter()
+        .filter(|observation| met == total || !is_met(observation));
     evidence = evidence.at_each(
         OUTPUT,
-        telling.map(|observation| observation.observed.as_ref().map(|(_, at)| at.clone()).unwrap_or_default()),
+        telling.map(|observation| {
+            observation
+                .observed
+                .as_ref()
+                .map(|(_, at)| at.clone())
+                .unwrap_or_default()
+        }),
     );
     for (index, (criterion, observation)) in criteria.iter().zip(observations).enumerate() {
         let (outcome, message) = match observation.met {
             Met::Satisfied => (Outcome::Pass, "The output satisfies this acceptance check."),
-            Met::Unsatisfied if criterion.is_soft => {
-                (Outcome::Warn, "The output does not satisfy this check, which gives INDETERMINATE.")
-            }
-            Met::Unsatisfied => (Outcome::Fail, "The output does not satisfy this check, which gives FAIL."),
-            Met::Unevaluable => (Outcome::Blocked, "This check cannot be evaluated, which gives INDETERMINATE."),
+            Met::Unsatisfied if criterion.is_soft => (
+                Outcome::Warn,
+                "The output does not satisfy this check, which gives INDETERMINATE.",
+            ),
+            Met::Unsatisfied => (
+                Outcome::Fail,
+                "The output does not satisfy this check, which gives FAIL.",
+            ),
+            Met::Unevaluable => (
+                Outcome::Blocked,
+                "This check cannot be evaluated, which gives INDETERMINATE.",
+            ),
         };
         let found = match (observation.digest, &observation.observed) {
             (Some(digest), _) => quoted(&digest.to_string()),
@@ -172,7 +248,9 @@ fn apply(criteria: &[Criterion], output: &Json) -> (&'static str, Evidence) {
             .wants(criterion.describe_expected(), found)
             .at_each(OUTPUT, observation.observed.map(|(_, pointer)| pointer))
             .at(BODY, format!("{CHECKS_POINTER}/{index}"));
-        let path = criterion.path().map_or("no path".to_owned(), |path| quoted(path).trim_matches('"').to_owned());
+        let path = criterion.path().map_or("no path".to_owned(), |path| {
+            quoted(path).trim_matches('"').to_owned()
+        });
         evidence = evidence.step(format!("{path} {}", criterion.kind), outcome, step);
     }
     (state, evidence)
@@ -180,13 +258,27 @@ fn apply(criteria: &[Criterion], output: &Json) -> (&'static str, Evidence) {
 
 /// The second verdict. `excused` may be blocked, and `refusal` is a rule that reproduces an entry by passing.
 pub fn verdict(checks: &[Check], excused: Option<&Rule>, refusal: Option<&Rule>) -> Option<Replay> {
-    let outcome = |rule: &Rule| checks.iter().find(|check| std::ptr::eq(check.rule, rule)).map(|check| check.outcome);
+    let outcome = |rule: &Rule| {
+        checks
+            .iter()
+            .find(|check| std::ptr::eq(check.rule, rule))
+            .map(|check| check.outcome)
+    };
     let passes = |rule| outcome(rule) == Some(Outcome::Pass);
     outcome(&STATE)?;
-    Some(match checks.iter().filter(|check| Some(check.rule) != excused).map(|check| check.outcome).max() {
-        Some(Outcome::Fail) => Replay::Diverged,
-        Some(Outcome::Blocked) => Replay::Incomplete,
-        _ if (passes(&STATE) && passes(&REASON_CODE)) || refusal.is_some_and(passes) => Replay::Reproduced,
-        _ => Replay::Incomplete,
-    })
+    Some(
+        match checks
+            .iter()
+            .filter(|check| Some(check.rule) != excused)
+            .map(|check| check.outcome)
+            .max()
+        {
+            Some(Outcome::Fail) => Replay::Diverged,
+            Some(Outcome::Blocked) => Replay::Incomplete,
+            _ if (passes(&STATE) && passes(&REASON_CODE)) || refusal.is_some_and(passes) => {
+                Replay::Reproduced
+            }
+            _ => Replay::Incomplete,
+        },
+    )
 }

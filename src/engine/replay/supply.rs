@@ -22,7 +22,10 @@ pub struct Supply<'a> {
 
 impl<'a> Supply<'a> {
     fn others(self) -> impl Iterator<Item = &'a Material> + Clone {
-        self.around.iter().map(|material| &**material).chain([self.given])
+        self.around
+            .iter()
+            .map(|material| &**material)
+            .chain([self.given])
     }
 
     pub(super) fn is_empty(self) -> bool {
@@ -30,14 +33,28 @@ impl<'a> Supply<'a> {
     }
 
     /// The pieces of this kind that are put forward for the action. Each of them must hold.
-    pub(super) fn offered(self, kind: Kind, action: ActionKey) -> impl Iterator<Item = &'a Arc<Piece>> + Clone {
+    pub(super) fn offered(
+        self,
+        kind: Kind,
+        action: ActionKey,
+    ) -> impl Iterator<Item = &'a Arc<Piece>> + Clone {
         let own = self.own.into_iter().flat_map(Material::pieces);
-        let named = self.others().flat_map(move |material| material.offered_for(action, kind));
-        self.given.given_output().into_iter().chain(own).chain(named).filter(move |piece| piece.kind == kind)
+        let named = self
+            .others()
+            .flat_map(move |material| material.offered_for(action, kind));
+        self.given
+            .given_output()
+            .into_iter()
+            .chain(own)
+            .chain(named)
+            .filter(move |piece| piece.kind == kind)
     }
 
     pub(super) fn find(self, kind: Kind, digest: Digest) -> Option<Arc<Piece>> {
-        self.own.into_iter().chain(self.others()).find_map(|material| material.find(kind, digest))
+        self.own
+            .into_iter()
+            .chain(self.others())
+            .find_map(|material| material.find(kind, digest))
     }
 
     /// Shows a piece with the bytes whose digest is `linked_by` or, if there is none, its canonical bytes.
@@ -52,15 +69,28 @@ impl<'a> Supply<'a> {
             Some(canonical) if linked_by.is_none_or(|digest| digest == canonical) => {
                 ("Canonical bytes", Style::default().write(&piece.value))
             }
-            _ => ("Bytes, numbers as written", Digests::spelled_form(&piece.value)),
+            _ => (
+                "Bytes, numbers as written",
+                Digests::spelled_form(&piece.value),
+            ),
         };
         let pointer = match &piece.found {
-            Found::Beside(object, member) => {
-                self.item.pointer_to(object).map(|at| member.map_or(at.clone(), |name| Path::join(&at, name)))
-            }
+            Found::Beside(object, member) => self
+                .item
+                .pointer_to(object)
+                .map(|at| member.map_or(at.clone(), |name| Path::join(&at, name))),
             Found::In(_) => None,
         };
         let home = pointer.map_or(Home::Elsewhere, Home::At);
-        Document { cover, home, ..Document::plain(name, bytes_name, Some(piece.value.clone()), text.into_bytes()) }
+        Document {
+            cover,
+            home,
+            ..Document::plain(
+                name,
+                bytes_name,
+                Some(piece.value.clone()),
+                text.into_bytes(),
+            )
+        }
     }
 }

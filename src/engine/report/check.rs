@@ -83,7 +83,9 @@ impl Check {
 
     /// What to do if it does not hold.
     pub fn advice(&self) -> &'static str {
-        self.evidence().and_then(|evidence| evidence.advice).unwrap_or(self.rule.advice)
+        self.evidence()
+            .and_then(|evidence| evidence.advice)
+            .unwrap_or(self.rule.advice)
     }
 
     /// Whether it failed, warned, or was blocked by something other than a check.
@@ -115,43 +117,80 @@ pub struct Evidence {
 
 impl Evidence {
     pub(crate) fn says(message: impl Into<String>) -> Self {
-        Self { message: message.into(), ..Self::default() }
+        Self {
+            message: message.into(),
+            ..Self::default()
+        }
     }
 
     /// Describes what is expected, and gives what was found.
     pub(crate) fn wants(self, expected: impl Into<String>, found: impl Into<String>) -> Self {
-        Self { expected: Some(expected.into()), found: Some(found.into()), ..self }
+        Self {
+            expected: Some(expected.into()),
+            found: Some(found.into()),
+            ..self
+        }
     }
 
     /// Gives two values that should be equal.
     pub(crate) fn versus(self, expected: impl Into<String>, found: impl Into<String>) -> Self {
-        Self { comparable: true, ..self.wants(expected, found) }
+        Self {
+            comparable: true,
+            ..self.wants(expected, found)
+        }
     }
 
     pub(crate) fn advise(self, advice: &'static str) -> Self {
-        Self { advice: Some(advice), ..self }
+        Self {
+            advice: Some(advice),
+            ..self
+        }
     }
 
     pub(crate) fn lacking(self, input: Input) -> Self {
-        Self { lacks: Some(input), ..self }
+        Self {
+            lacks: Some(input),
+            ..self
+        }
     }
 
     pub(crate) fn at(mut self, document: &'static str, pointer: impl Into<String>) -> Self {
-        self.places.push(Place { document, spot: Spot::Member(pointer.into()) });
+        self.places.push(Place {
+            document,
+            spot: Spot::Member(pointer.into()),
+        });
         self
     }
 
-    pub(crate) fn at_each(self, document: &'static str, pointers: impl IntoIterator<Item = String>) -> Self {
-        pointers.into_iter().fold(self, |evidence, pointer| evidence.at(document, pointer))
+    pub(crate) fn at_each(
+        self,
+        document: &'static str,
+        pointers: impl IntoIterator<Item = String>,
+    ) -> Self {
+        pointers
+            .into_iter()
+            .fold(self, |evidence, pointer| evidence.at(document, pointer))
     }
 
     pub(crate) fn at_bytes(mut self, document: &'static str, range: Range<usize>) -> Self {
-        self.places.push(Place { document, spot: Spot::Bytes(range) });
+        self.places.push(Place {
+            document,
+            spot: Spot::Bytes(range),
+        });
         self
     }
 
-    pub(crate) fn step(mut self, title: impl Into<String>, outcome: Outcome, evidence: Self) -> Self {
-        self.steps.push(Step { title: title.into(), outcome, evidence });
+    pub(crate) fn step(
+        mut self,
+        title: impl Into<String>,
+        outcome: Outcome,
+        evidence: Self,
+    ) -> Self {
+        self.steps.push(Step {
+            title: title.into(),
+            outcome,
+            evidence,
+        });
         self
     }
 }

@@ -47,7 +47,20 @@ pub struct Document {
 
 impl Document {
     /// A document that nothing covers, and whose bytes are all its text.
-    pub(crate) fn plain(name: &'static str, bytes_name: &'static str, tree: Option<Json>, bytes: Vec<u8>) -> Self {
-        Self { name, cover: Cover::Nothing, tree, json: 0..bytes.len(), bytes, bytes_name, home: Home::Elsewhere }
+    pub(crate) fn plain(
+        name: &'static str,
+        bytes_name: &'static str,
+        tree: Option<Json>,
+        bytes: Vec<u8>,
+    ) -> Self {
+        Self {
+            name,
+            cover: Cover::Nothing,
+            tree,
+            json: 0..bytes.len(),
+            bytes,
+            bytes_name,
+            home: Home::Elsewhere,
+        }
     }
 }

@@ -28,23 +28,50 @@ impl Sheet {
     pub fn new(format: &'static Format, detail: Detail) -> Self {
         let mut checks = Vec::with_capacity(format.rules.iter().map(|rules| rules.len()).sum());
         for rules in format.rules {
-            checks.extend(rules.iter().map(|rule| Check { rule, outcome: Outcome::Blocked, basis: Basis::Pending }));
+            checks.extend(rules.iter().map(|rule| Check {
+                rule,
+                outcome: Outcome::Blocked,
+                basis: Basis::Pending,
+            }));
         }
-        Self { format, detail, checks, latest: 0, documents: Vec::new(), facts: Facts::default() }
+        Self {
+            format,
+            detail,
+            checks,
+            latest: 0,
+            documents: Vec::new(),
+            facts: Facts::default(),
+        }
     }
 
     fn set(&mut self, rule: &'static Rule, outcome: Outcome, basis: Basis) {
         let position = self.position(rule);
-        debug_assert!(position.is_some_and(|at| matches!(self.checks[at].basis, Basis::Pending)), "{}", rule.id);
+        debug_assert!(
+            position.is_some_and(|at| matches!(self.checks[at].basis, Basis::Pending)),
+            "{}",
+            rule.id
+        );
         if let Some(position) = position {
-            (self.checks[position], self.latest) = (Check { rule, outcome, basis }, position);
+            (self.checks[position], self.latest) = (
+                Check {
+                    rule,
+                    outcome,
+                    basis,
+                },
+                position,
+            );
         }
     }
 
     /// Rules are mostly decided in their order, so the search starts at the latest.
     fn position(&self, rule: &'static Rule) -> Option<usize> {
-        let find =
-            |from: usize| Some(from + self.checks[from..].iter().position(|check| std::ptr::eq(check.rule, rule))?);
+        let find = |from: usize| {
+            Some(
+                from + self.checks[from..]
+                    .iter()
+                    .position(|check| std::ptr::eq(check.rule, rule))?,
+            )
+        };
         find(self.latest).or_else(|| find(0))
     }
 
@@ -54,7 +81,12 @@ impl Sheet {
     }
 
     /// Records an outcome. The evidence for a pass is built only if someone will read it.
-    pub fn judge(&mut self, rule: &'static Rule, outcome: Outcome, evidence: impl FnOnce() -> Evidence) {
+    pub fn judge(
+        &mut self,
+        rule: &'static Rule,
+        outcome: Outcome,
+        evidence: impl FnOnce() -> Evidence,
+    ) {
         if outcome == Outcome::Pass && self.detail == Detail::Problems {
             self.set(rule, outcome, Basis::Unstated);
         } else {
@@ -72,13 +104,25 @@ impl Sheet {
     ) -> bool {
         self.judge(rule, Outcome::pass_or(holds, otherwise), || {
             let evidence = evidence();
-            if holds { Evidence { message: String::new(), ..evidence } } else { evidence }
+            if holds {
+                Evidence {
+                    message: String::new(),
+                    ..evidence
+                }
+            } else {
+                evidence
+            }
         });
         holds
     }
 
     /// Passes or fails the rule. The message is for the failure alone.
-    pub fn require(&mut self, rule: &'static Rule, holds: bool, evidence: impl FnOnce() -> Evidence) -> bool {
+    pub fn require(
+        &mut self,
+        rule: &'static Rule,
+        holds: bool,
+        evidence: impl FnOnce() -> Evidence,
+    ) -> bool {
         self.expect(rule, holds, Outcome::Fail, evidence)
     }
 
@@ -91,7 +135,11 @@ impl Sheet {
     }
 
     pub fn block(&mut self, rule: &'static Rule, by: &'static Rule) {
-        self.set(rule, Outcome::Blocked, Basis::BlockedBy(self.first_cause(by)));
+        self.set(
+            rule,
+            Outcome::Blocked,
+            Basis::BlockedBy(self.first_cause(by)),
+        );
     }
 
     pub fn block_all(&mut self, rules: &[&'static Rule], by: &'static Rule) {
@@ -101,7 +149,10 @@ impl Sheet {
     /// Blocks every check that is not yet decided.
     pub fn block_rest(&mut self, by: &'static Rule) {
         let by = self.first_cause(by);
-        let pending = self.checks.iter_mut().filter(|check| matches!(check.basis, Basis::Pending));
+        let pending = self
+            .checks
+            .iter_mut()
+            .filter(|check| matches!(check.basis, Basis::Pending));
         pending.for_each(|check| check.basis = Basis::BlockedBy(by));
     }
 
@@ -130,7 +181,13 @@ impl Sheet {
     }
 
     pub fn finish(self, pointer: String, replay: Option<Replay>) -> Report {
-        debug_assert!(self.checks.iter().all(|check| !matches!(check.basis, Basis::Pending)), "{:?}", self.checks);
+        debug_assert!(
+            self.checks
+                .iter()
+                .all(|check| !matches!(check.basis, Basis::Pending)),
+            "{:?}",
+            self.checks
+        );
         Report {
             format: self.format,
             pointer,

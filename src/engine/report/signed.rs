@@ -82,7 +82,10 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn new(pointer: impl Into<String>, words: impl IntoIterator<Item: ToString>) -> Self {
-        Self { pointer: pointer.into(), words: words.into_iter().map(|word| word.to_string()).collect() }
+        Self {
+            pointer: pointer.into(),
+            words: words.into_iter().map(|word| word.to_string()).collect(),
+        }
     }
 }
 

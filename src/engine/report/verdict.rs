@@ -93,7 +93,11 @@ impl Report {
 
     /// The signed statement, if the receipt is verified.
     pub fn claim(&self) -> Option<Claim<'_>> {
-        let signed = self.facts.signed.as_ref().filter(|_| self.status() == Status::Verified)?;
+        let signed = self
+            .facts
+            .signed
+            .as_ref()
+            .filter(|_| self.status() == Status::Verified)?;
         str::from_utf8(&signed.statement).ok().map(Claim)
     }
 
@@ -119,13 +123,19 @@ impl Report {
 
     /// The check that speaks for the signature: the one on its encoding if that fails, else the one on its validity.
     pub fn signature_check(&self) -> Option<&Check> {
-        let encoding = self.check("envelope.signature_encoding").filter(|check| check.outcome == Outcome::Fail);
+        let encoding = self
+            .check("envelope.signature_encoding")
+            .filter(|check| check.outcome == Outcome::Fail);
         encoding.or(self.check("signature.valid"))
     }
 
     /// The failures, then the checks that lack an input, then the warnings.
     pub fn problems(&self) -> Vec<&Check> {
-        let mut problems: Vec<_> = self.checks.iter().filter(|check| check.is_problem()).collect();
+        let mut problems: Vec<_> = self
+            .checks
+            .iter()
+            .filter(|check| check.is_problem())
+            .collect();
         problems.sort_by_key(|check| Reverse(check.outcome));
         problems
     }

@@ -13,7 +13,10 @@ pub(super) const SPKI_PREFIX: &[u8] = b"\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03
 
 /// The 32 bytes in base64 SPKI, which is how Continuity documents write a key.
 pub fn raw_key(spki: &str) -> Option<[u8; 32]> {
-    fixed_base64::<44>(&BASE64_STANDARD, spki)?.strip_prefix(SPKI_PREFIX)?.try_into().ok()
+    fixed_base64::<44>(&BASE64_STANDARD, spki)?
+        .strip_prefix(SPKI_PREFIX)?
+        .try_into()
+        .ok()
 }
 
 /// An Ed25519 public key that is on the curve and not of small order.
@@ -30,7 +33,10 @@ impl PublicKey {
         if key.is_weak() {
             return Err(KeyError::SmallOrder);
         }
-        Ok(Self { key, fingerprint: Self::fingerprint_of(bytes) })
+        Ok(Self {
+            key,
+            fingerprint: Self::fingerprint_of(bytes),
+        })
     }
 
     pub(crate) fn fingerprint_of(bytes: &[u8; 32]) -> Digest {
@@ -49,7 +55,9 @@ impl PublicKey {
 
     /// The only signature check in this program.
     pub(crate) fn verifies(&self, message: &[u8], signature: &[u8; 64]) -> bool {
-        self.key.verify_strict(message, &Signature::from_bytes(signature)).is_ok()
+        self.key
+            .verify_strict(message, &Signature::from_bytes(signature))
+            .is_ok()
     }
 }
 
@@ -83,7 +91,11 @@ impl fmt::Display for Origin {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Given(given) | Self::List { given, .. } => formatter.write_str(given),
-            Self::Bindings { version, published_at, given } => {
+            Self::Bindings {
+                version,
+                published_at,
+                given,
+            } => {
                 write!(
                     formatter,
                     "bindings v{version} of {} in {given}",

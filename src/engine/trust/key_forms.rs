@@ -57,7 +57,9 @@ impl GivenKey {
     pub fn parse(bytes: &[u8]) -> Result<Self, KeyError> {
         // The key's own last bytes may look like white space, so DER is tried at each length.
         let start = bytes.trim_ascii_start();
-        if let Some(der) = (start.trim_ascii_end().len()..=start.len()).map(|end| &start[..end]).find(|der| is_der(der))
+        if let Some(der) = (start.trim_ascii_end().len()..=start.len())
+            .map(|end| &start[..end])
+            .find(|der| is_der(der))
         {
             return from_der(der).map(Self::Plain);
         }
@@ -68,9 +70,13 @@ impl GivenKey {
         } else if text.contains("PRIVATE KEY") {
             Err(KeyError::Private)
         } else if text.starts_with("sha256:") {
-            Digest::from_user(text).map(Self::Fingerprint).ok_or(KeyError::Unrecognised)
+            Digest::from_user(text)
+                .map(Self::Fingerprint)
+                .ok_or(KeyError::Unrecognised)
         } else if let Some(armoured) = text.strip_prefix("-----BEGIN PUBLIC KEY-----") {
-            let body = armoured.strip_suffix("-----END PUBLIC KEY-----").ok_or(KeyError::Unrecognised)?;
+            let body = armoured
+                .strip_suffix("-----END PUBLIC KEY-----")
+                .ok_or(KeyError::Unrecognised)?;
             from_encoded(&body.split_whitespace().collect::<String>()).map(Self::Plain)
         } else if text.starts_with("-----BEGIN RSA") {
             Err(KeyError::OtherAlgorithm)
@@ -96,7 +102,9 @@ fn from_encoded(text: &str) -> Result<PublicKey, KeyError> {
 fn sequence_contents(bytes: &[u8]) -> Option<&[u8]> {
     let (length, contents) = match bytes {
         [0x30, 0x82, high, low, contents @ ..] => (u16::from_be_bytes([*high, *low]), contents),
-        [0x30, 0x81, length, contents @ ..] | [0x30, length, contents @ ..] => (u16::from(*length), contents),
+        [0x30, 0x81, length, contents @ ..] | [0x30, length, contents @ ..] => {
+            (u16::from(*length), contents)
+        }
         _ => return None,
     };
     (contents.len() == usize::from(length)).then_some(contents)
@@ -104,11 +112,17 @@ fn sequence_contents(bytes: &[u8]) -> Option<&[u8]> {
 
 /// A private key starts with its version, a public key with its algorithm. Neither start is printable text.
 fn is_der(bytes: &[u8]) -> bool {
-    matches!(sequence_contents(bytes), Some([0x02, 0x01, ..] | [0x30, _, 0x06, ..]))
+    matches!(
+        sequence_contents(bytes),
+        Some([0x02, 0x01, ..] | [0x30, _, 0x06, ..])
+    )
 }
 
 fn from_der(der: &[u8]) -> Result<PublicKey, KeyError> {
-    match (der.strip_prefix(SPKI_PREFIX).map(<&[u8; 32]>::try_from), sequence_contents(der)) {
+    match (
+        der.strip_prefix(SPKI_PREFIX).map(<&[u8; 32]>::try_from),
+        sequence_contents(der),
+    ) {
         (Some(Ok(raw)), _) => PublicKey::from_bytes(raw),
         (_, Some([0x02, ..])) => Err(KeyError::Private),
         _ => Err(KeyError::OtherAlgorithm),
@@ -122,7 +136,10 @@ fn from_json(object: &Object) -> Result<GivenKey, KeyError> {
         from_jwk(object).map(GivenKey::Plain)
     } else if object.has("keys") {
         Err(KeyError::IsKeyList)
-    } else if ["signature", "sig", "signature_hex"].iter().any(|name| object.has(name)) {
+    } else if ["signature", "sig", "signature_hex"]
+        .iter()
+        .any(|name| object.has(name))
+    {
         Err(KeyError::IsReceipt)
     } else {
         Err(KeyError::Unrecognised)
@@ -133,17 +150,30 @@ fn from_publication(document: &Object) -> Result<PublicKey, KeyError> {
     if document.text("key_alg") != Some("ed25519") {
         return Err(KeyError::OtherAlgorithm);
     }
-    let key = PublicKey::from_bytes(&document.text("public_key").and_then(raw_key).ok_or(KeyError::Unrecognised)?)?;
+    let key = PublicKey::from_bytes(
+        &document
+            .text("public_key")
+            .and_then(raw_key)
+            .ok_or(KeyError::Unrecognised)?,
+    )?;
     let stated = document.get("publication_key_fingerprint");
-    let agrees = stated.is_none_or(|stated| stated.as_str().and_then(Digest::parse) == Some(key.fingerprint()));
-    if agrees { Ok(key) } else { Err(KeyError::Inconsistent) }
+    let agrees = stated
+        .is_none_or(|stated| stated.as_str().and_then(Digest::parse) == Some(key.fingerprint()));
+    if agrees {
+        Ok(key)
+    } else {
+        Err(KeyError::Inconsistent)
+    }
 }
 
 const TYPE: [(&str, &str); 2] = [("kty", "OKP"), ("crv", "Ed25519")];
 
 /// A misspelled type is not another one. A list would ignore the entry, and with it a revocation.
 pub(super) fn is_of_another_type(jwk: &Object) -> bool {
-    TYPE.iter().any(|(name, wanted)| jwk.text(name).is_some_and(|found| !found.eq_ignore_ascii_case(wanted)))
+    TYPE.iter().any(|(name, wanted)| {
+        jwk.text(name)
+            .is_some_and(|found| !found.eq_ignore_ascii_case(wanted))
+    })
 }
 
 /// Reads a JWK, or an entry of `sar-keys.json`, which may give the key as `public_key_hex` too.
@@ -154,11 +184,19 @@ pub(super) fn from_jwk(jwk: &Object) -> Result<PublicKey, KeyError> {
     if is_of_another_type(jwk) {
         return Err(KeyError::OtherAlgorithm);
     }
-    if TYPE.iter().any(|(name, wanted)| jwk.get(name).is_some_and(|found| found.as_str() != Some(wanted))) {
+    if TYPE.iter().any(|(name, wanted)| {
+        jwk.get(name)
+            .is_some_and(|found| found.as_str() != Some(wanted))
+    }) {
         return Err(KeyError::Unrecognised);
     }
-    let x = jwk.get("x").map(|x| x.as_str().and_then(|x| URL_SAFE_PAD_INDIFFERENT.decode(x).ok()));
-    let hex = jwk.get("public_key_hex").map(|hex| hex.as_str().and_then(|hex| hex::decode(hex).ok()));
+    let x = jwk.get("x").map(|x| {
+        x.as_str()
+            .and_then(|x| URL_SAFE_PAD_INDIFFERENT.decode(x).ok())
+    });
+    let hex = jwk
+        .get("public_key_hex")
+        .map(|hex| hex.as_str().and_then(|hex| hex::decode(hex).ok()));
     if x.is_some() && hex.is_some() && x != hex {
         return Err(KeyError::Inconsistent);
     }

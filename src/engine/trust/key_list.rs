@@ -46,23 +46,35 @@ impl KeyList {
     /// Reads a list. `given` says where it came from, for reports.
     pub fn parse(bytes: &[u8], given: &str) -> Result<Self, KeyListError> {
         let document = read_json(bytes)?;
-        let keys = document.get("keys").and_then(Json::as_array).ok_or(KeyListError::Shape)?;
+        let keys = document
+            .get("keys")
+            .and_then(Json::as_array)
+            .ok_or(KeyListError::Shape)?;
         let mut list = Self::default();
         for (number, entry) in (1..).zip(keys) {
             let entry = entry.as_object().ok_or(KeyListError::Shape)?;
             if !is_of_another_type(entry) {
                 let key = from_jwk(entry).map_err(|error| KeyListError::Key(number, error))?;
-                list.add(listed(entry, key, given).map_err(|name| KeyListError::Member(number, name))?)?;
+                list.add(
+                    listed(entry, key, given).map_err(|name| KeyListError::Member(number, name))?,
+                )?;
             }
         }
         Ok(list)
     }
 
     fn add(&mut self, entry: Listed) -> Result<(), KeyListError> {
-        if self.by_kid.insert(entry.kid.clone(), self.entries.len()).is_some() {
+        if self
+            .by_kid
+            .insert(entry.kid.clone(), self.entries.len())
+            .is_some()
+        {
             return Err(KeyListError::RepeatedKid(quoted(&entry.kid)));
         }
-        self.by_key.entry(*entry.key.public().as_bytes()).or_default().push(self.entries.len());
+        self.by_key
+            .entry(*entry.key.public().as_bytes())
+            .or_default()
+            .push(self.entries.len());
         self.entries.push(entry);
         Ok(())
     }
@@ -77,7 +89,12 @@ impl KeyList {
 
     /// Every entry that holds these key bytes. The published list has twins.
     pub(crate) fn holding(&self, key: &PublicKey) -> Vec<&Listed> {
-        self.by_key.get(key.as_bytes()).into_iter().flatten().map(|&index| &self.entries[index]).collect()
+        self.by_key
+            .get(key.as_bytes())
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.entries[index])
+            .collect()
     }
 }
 
@@ -92,6 +109,18 @@ fn listed(entry: &Object, key: PublicKey, given: &str) -> Result<Listed, &'stati
         Some(text) => Some((Instant::parse(&text).ok_or("not_before")?, text)),
         None => None,
     };
-    let key = TrustedKey::new(key, Origin::List { kid: kid.clone(), given: given.to_owned() });
-    Ok(Listed { kid, key, usage: optional("use")?, status: optional("status")?, not_before })
+    let key = TrustedKey::new(
+        key,
+        Origin::List {
+            kid: kid.clone(),
+            given: given.to_owned(),
+        },
+    );
+    Ok(Listed {
+        kid,
+        key,
+        usage: optional("use")?,
+        status: optional("status")?,
+        not_before,
+    })
 }

@@ -24,11 +24,24 @@ static PIN: LazyLock<Option<TrustedKey>> = LazyLock::new(|| {
 
 /// Whether `text` matches `^agent:[a-z0-9]+(:[A-Za-z0-9._-]+)*$`.
 pub fn is_agent_id(text: &str) -> bool {
-    let is_name = |part: &str| part.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-    let is_suffix = |part: &str| part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+    let is_name = |part: &str| {
+        part.bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    };
+    let is_suffix = |part: &str| {
+        part.bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+    };
     text.strip_prefix("agent:").is_some_and(|rest| {
         let mut parts = rest.split(':').enumerate();
-        parts.all(|(index, part)| !part.is_empty() && if index == 0 { is_name(part) } else { is_suffix(part) })
+        parts.all(|(index, part)| {
+            !part.is_empty()
+                && if index == 0 {
+                    is_name(part)
+                } else {
+                    is_suffix(part)
+                }
+        })
     })
 }
 
@@ -48,7 +61,10 @@ impl<'a> Signer<'a> {
     pub fn name(self) -> Option<&'a str> {
         match self {
             Self::Unnamed => None,
-            Self::Evaluator(name) | Self::Executor(name) | Self::Publisher(name, _) | Self::Witness(name) => Some(name),
+            Self::Evaluator(name)
+            | Self::Executor(name)
+            | Self::Publisher(name, _)
+            | Self::Witness(name) => Some(name),
         }
     }
 }
@@ -74,7 +90,9 @@ impl Keys<'_> {
     }
 
     pub fn find(&self, raw: &[u8; 32]) -> Option<&TrustedKey> {
-        self.list().iter().find(|key| key.public().as_bytes() == raw)
+        self.list()
+            .iter()
+            .find(|key| key.public().as_bytes() == raw)
     }
 }
 
@@ -106,14 +124,23 @@ impl Trust {
     }
 
     /// Trusts a key for one identity, which then has no keys but those given this way.
-    pub fn add_key_for(&mut self, identity: &str, key: GivenKey, given: &str) -> Result<(), KeyError> {
+    pub fn add_key_for(
+        &mut self,
+        identity: &str,
+        key: GivenKey,
+        given: &str,
+    ) -> Result<(), KeyError> {
         match key {
             GivenKey::Plain(key) | GivenKey::Publication(key) if identity == PUBLISHER => {
                 add(&mut self.scoped_publishers, key, given)
             }
             GivenKey::Fingerprint(_) => return Err(KeyError::Fingerprint),
             _ if !is_agent_id(identity) => return Err(KeyError::Identity),
-            GivenKey::Plain(key) => add(self.scoped.entry(identity.to_owned()).or_default(), key, given),
+            GivenKey::Plain(key) => add(
+                self.scoped.entry(identity.to_owned()).or_default(),
+                key,
+                given,
+            ),
             GivenKey::Publication(_) => return Err(KeyError::ForAssertionsOnly),
         }
         Ok(())
@@ -122,10 +149,12 @@ impl Trust {
     /// Trusts a key or a fingerprint for binding assertions alone.
     pub fn add_publisher(&mut self, key: GivenKey, given: &str) {
         match key {
-            GivenKey::Plain(key) | GivenKey::Publication(key) => add(&mut self.publishers, key, given),
-            GivenKey::Fingerprint(digest) => {
-                self.publisher_fingerprints.push((digest, Origin::Given(given.to_owned())))
+            GivenKey::Plain(key) | GivenKey::Publication(key) => {
+                add(&mut self.publishers, key, given)
             }
+            GivenKey::Fingerprint(digest) => self
+                .publisher_fingerprints
+                .push((digest, Origin::Given(given.to_owned()))),
         }
     }
 
@@ -139,7 +168,10 @@ impl Trust {
     }
 
     pub(crate) fn without_key_list(&self) -> Self {
-        Self { list: None, ..self.clone() }
+        Self {
+            list: None,
+            ..self.clone()
+        }
     }
 
     /// Whether a key or a fingerprint was given as the publisher's.
@@ -148,10 +180,23 @@ impl Trust {
     }
 
     /// Adopts the contents of an assertion that has been verified.
-    pub(crate) fn bind(&mut self, version: u64, published_at: &str, given: &str, keys: Vec<(String, PublicKey)>) {
-        let origin = Origin::Bindings { version, published_at: published_at.to_owned(), given: given.to_owned() };
+    pub(crate) fn bind(
+        &mut self,
+        version: u64,
+        published_at: &str,
+        given: &str,
+        keys: Vec<(String, PublicKey)>,
+    ) {
+        let origin = Origin::Bindings {
+            version,
+            published_at: published_at.to_owned(),
+            given: given.to_owned(),
+        };
         self.pin_is_off = version >= AUTHORITATIVE_BINDINGS;
-        self.bound = keys.into_iter().map(|(identity, key)| (identity, TrustedKey::new(key, origin.clone()))).collect();
+        self.bound = keys
+            .into_iter()
+            .map(|(identity, key)| (identity, TrustedKey::new(key, origin.clone())))
+            .collect();
     }
 
     /// The keys from the first source that names the signer, and from no other.
@@ -168,10 +213,18 @@ impl Trust {
             Signer::Evaluator(PINNED_IDENTITY) if !self.pin_is_off => named(PIN.as_slice()),
             // The pinned identity signs evaluations only, and no bare key may speak for it.
             _ if name == PINNED_IDENTITY && !self.pin_is_off => Keys::None,
-            Signer::Publisher(..) if !self.scoped_publishers.is_empty() => named(&self.scoped_publishers),
-            Signer::Publisher(_, presented) if self.has_publisher() => self.publisher_keys(presented),
-            Signer::Publisher(..) if !self.publication_keys.is_empty() => named(&self.publication_keys),
-            Signer::Witness(kid) if let Some(entry) = self.key_list().and_then(|list| list.with_kid(kid)) => {
+            Signer::Publisher(..) if !self.scoped_publishers.is_empty() => {
+                named(&self.scoped_publishers)
+            }
+            Signer::Publisher(_, presented) if self.has_publisher() => {
+                self.publisher_keys(presented)
+            }
+            Signer::Publisher(..) if !self.publication_keys.is_empty() => {
+                named(&self.publication_keys)
+            }
+            Signer::Witness(kid)
+                if let Some(entry) = self.key_list().and_then(|list| list.with_kid(kid)) =>
+            {
                 named(slice::from_ref(&entry.key))
             }
             _ if self.bare.is_empty() => Keys::None,
@@ -180,25 +233,51 @@ impl Trust {
     }
 
     fn publisher_keys(&self, presented: Option<&[u8; 32]>) -> Keys<'_> {
-        let vouched = presented.and_then(|raw| PublicKey::from_bytes(raw).ok()).and_then(|key| {
-            let (_, origin) = self.publisher_fingerprints.iter().find(|(digest, _)| *digest == key.fingerprint())?;
-            Some(TrustedKey::new(key, origin.clone()))
-        });
+        let vouched = presented
+            .and_then(|raw| PublicKey::from_bytes(raw).ok())
+            .and_then(|key| {
+                let (_, origin) = self
+                    .publisher_fingerprints
+                    .iter()
+                    .find(|(digest, _)| *digest == key.fingerprint())?;
+                Some(TrustedKey::new(key, origin.clone()))
+            });
         Keys::Named(self.publishers.iter().cloned().chain(vouched).collect())
     }
 
     /// Every key that is trusted for anything, with whom it is trusted for.
     pub fn keys(&self) -> impl Iterator<Item = (&str, &TrustedKey)> {
-        let bare = self.bare.iter().map(|key| ("any signer that nothing else names", key));
-        let scoped = self.scoped.iter().flat_map(|(name, keys)| keys.iter().map(move |key| (name.as_str(), key)));
+        let bare = self
+            .bare
+            .iter()
+            .map(|key| ("any signer that nothing else names", key));
+        let scoped = self
+            .scoped
+            .iter()
+            .flat_map(|(name, keys)| keys.iter().map(move |key| (name.as_str(), key)));
         let bound = self.bound.iter().map(|(name, key)| (name.as_str(), key));
-        let publishers = [&self.scoped_publishers, &self.publishers, &self.publication_keys]
-            .into_iter()
-            .flatten()
-            .map(|key| (PUBLISHER, key));
-        let listed = self.list.iter().flat_map(KeyList::entries).map(|entry| (entry.kid.as_str(), &entry.key));
-        let pin = PIN.iter().filter(|_| !self.pin_is_off).map(|key| (PINNED_IDENTITY, key));
-        bare.chain(scoped).chain(bound).chain(publishers).chain(listed).chain(pin)
+        let publishers = [
+            &self.scoped_publishers,
+            &self.publishers,
+            &self.publication_keys,
+        ]
+        .into_iter()
+        .flatten()
+        .map(|key| (PUBLISHER, key));
+        let listed = self
+            .list
+            .iter()
+            .flat_map(KeyList::entries)
+            .map(|entry| (entry.kid.as_str(), &entry.key));
+        let pin = PIN
+            .iter()
+            .filter(|_| !self.pin_is_off)
+            .map(|key| (PINNED_IDENTITY, key));
+        bare.chain(scoped)
+            .chain(bound)
+            .chain(publishers)
+            .chain(listed)
+            .chain(pin)
     }
 
     /// The fingerprints that stand for the publisher's key.
@@ -208,7 +287,10 @@ impl Trust {
 }
 
 fn add(keys: &mut Vec<TrustedKey>, key: PublicKey, given: &str) {
-    if keys.iter().all(|known| known.public().fingerprint() != key.fingerprint()) {
+    if keys
+        .iter()
+        .all(|known| known.public().fingerprint() != key.fingerprint())
+    {
         keys.push(TrustedKey::new(key, Origin::Given(given.to_owned())));
     }
 }

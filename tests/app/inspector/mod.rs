@@ -19,15 +19,19 @@ fn open(name: &str) -> Driver {
 fn lit(driver: &mut Driver) -> Vec<String> {
     let screen = driver.buffer();
     let body = &screen.content[usize::from(screen.area.width)..];
-    let runs = body.chunk_by(|a, b| a.bg == b.bg).filter(|run| run[0].bg == Color::Yellow);
-    runs.map(|run| run.iter().map(|cell| cell.symbol()).collect()).collect()
+    let runs = body
+        .chunk_by(|a, b| a.bg == b.bg)
+        .filter(|run| run[0].bg == Color::Yellow);
+    runs.map(|run| run.iter().map(|cell| cell.symbol()).collect())
+        .collect()
 }
 
 /// Where `text` first stands on the screen.
 fn place_of(driver: &mut Driver, text: &str) -> (u16, u16) {
     let screen = driver.screen();
-    let found =
-        (0..).zip(screen.lines()).find_map(|(row, line)| Some((line[..line.find(text)?].chars().count() as u16, row)));
+    let found = (0..)
+        .zip(screen.lines())
+        .find_map(|(row, line)| Some((line[..line.find(text)?].chars().count() as u16, row)));
     found.unwrap()
 }
 

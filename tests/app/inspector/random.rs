@@ -11,11 +11,29 @@ use super::*;
 use crate::support::*;
 
 fn event() -> impl Strategy<Value = Event> {
-    let bound = keys::bindings().flat_map(|binding| binding.keys).map(|(name, _)| *name);
+    let bound = keys::bindings()
+        .flat_map(|binding| binding.keys)
+        .map(|(name, _)| *name);
     // A prompt takes the keys until one of these closes it.
-    let names: Vec<_> =
-        bound.chain(["Enter", "Enter", "Esc", "Tab", "Tab", "e", "d", "Backspace", "\"", "1"]).collect();
-    let kinds = [MouseEventKind::Down(MouseButton::Left), MouseEventKind::ScrollDown, MouseEventKind::ScrollUp];
+    let names: Vec<_> = bound
+        .chain([
+            "Enter",
+            "Enter",
+            "Esc",
+            "Tab",
+            "Tab",
+            "e",
+            "d",
+            "Backspace",
+            "\"",
+            "1",
+        ])
+        .collect();
+    let kinds = [
+        MouseEventKind::Down(MouseButton::Left),
+        MouseEventKind::ScrollDown,
+        MouseEventKind::ScrollUp,
+    ];
     prop_oneof![
         16 => select(names).prop_map(|name| Event::Key(keys::key_named(name).unwrap())),
         4 => (select(kinds.to_vec()), 0..100u16, 0..32u16)
@@ -28,14 +46,25 @@ fn event() -> impl Strategy<Value = Event> {
 
 fn paths() -> Vec<String> {
     let found = shell("find fixtures -name '*.json*' | sort").out;
-    found.lines().map(|path| format!("{path} {TRUST}")).chain([format!("fixtures {TRUST}"), String::new()]).collect()
+    found
+        .lines()
+        .map(|path| format!("{path} {TRUST}"))
+        .chain([format!("fixtures {TRUST}"), String::new()])
+        .collect()
 }
 
 #[test]
 fn every_sample_survives_random_input() {
     for (seed, arguments) in (0..).zip(paths()) {
-        let mut runner = TestRunner::new(ProptestConfig { rng_seed: RngSeed::Fixed(seed), ..seeded(2) });
-        let session = (prop::collection::vec(event(), 50), any::<bool>(), any::<bool>());
+        let mut runner = TestRunner::new(ProptestConfig {
+            rng_seed: RngSeed::Fixed(seed),
+            ..seeded(2)
+        });
+        let session = (
+            prop::collection::vec(event(), 50),
+            any::<bool>(),
+            any::<bool>(),
+        );
         let result = runner.run(&session, |(events, colour, ascii)| {
             let mut driver = Driver::themed(&arguments, Theme { colour, ascii });
             let verdict = exit(&driver);

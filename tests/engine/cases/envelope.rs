@@ -9,7 +9,12 @@ pub fn fill(table: &mut Table) {
     let text = receipt.to_string();
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
 
-    table.add("a byte-order mark", format!("\u{feff}{receipt:#}\r\n"), context, "");
+    table.add(
+        "a byte-order mark",
+        format!("\u{feff}{receipt:#}\r\n"),
+        context,
+        "",
+    );
     table.bytes("UTF-16LE", utf16(&text, u16::to_le_bytes), context, "");
     table.bytes("UTF-16BE", utf16(&text, u16::to_be_bytes), context, "");
     table.bytes(
@@ -18,24 +23,59 @@ pub fn fill(table: &mut Table) {
         context,
         "fail envelope.encoding",
     );
-    table.bytes("Windows-1252", b"{\"a\":\"gr\xf6\xdfe\"}".into(), context, "fail envelope.encoding");
-    table.bytes("past 64 MiB", vec![0; counterfoil::MAX_DOCUMENT_BYTES + 1], context, "fail envelope.size");
+    table.bytes(
+        "Windows-1252",
+        b"{\"a\":\"gr\xf6\xdfe\"}".into(),
+        context,
+        "fail envelope.encoding",
+    );
+    table.bytes(
+        "past 64 MiB",
+        vec![0; counterfoil::MAX_DOCUMENT_BYTES + 1],
+        context,
+        "fail envelope.size",
+    );
     table.add("empty", " \n", context, "fail envelope.json");
     table.add("cut off", &text[..40], context, "fail envelope.json");
     table.add("a web page", "<html>", context, "fail envelope.json");
-    table.add("curly quotes", "{\n  \"a\": “b”\n}", context, "fail envelope.json");
-    table.add("a lone surrogate", r#"["\ud800"]"#, context, "fail envelope.json");
+    table.add(
+        "curly quotes",
+        "{\n  \"a\": “b”\n}",
+        context,
+        "fail envelope.json",
+    );
+    table.add(
+        "a lone surrogate",
+        r#"["\ud800"]"#,
+        context,
+        "fail envelope.json",
+    );
     table.add("beyond a double", "[1e999]", context, "fail envelope.json");
     table.add("128 levels", nested(128), context, "fail envelope.json");
-    table.add("127 levels", nested(127), context, "blocked envelope.format");
+    table.add(
+        "127 levels",
+        nested(127),
+        context,
+        "blocked envelope.format",
+    );
     table.add(
         "a repeated name, escaped",
         text.replacen('{', r#"{"\u0065valuation_state":"FAIL","#, 1),
         context,
         "fail envelope.unique_keys",
     );
-    table.add("a repeated name and no receipt", r#"{"a":[{"b/c":1,"b/c":2}]}"#, context, "fail envelope.unique_keys");
-    table.add("no receipt", json!({"theme": "dark"}), context, "blocked envelope.format");
+    table.add(
+        "a repeated name and no receipt",
+        r#"{"a":[{"b/c":1,"b/c":2}]}"#,
+        context,
+        "fail envelope.unique_keys",
+    );
+    table.add(
+        "no receipt",
+        json!({"theme": "dark"}),
+        context,
+        "blocked envelope.format",
+    );
     table.add(
         "a later schema",
         with(&receipt, "/schema_id", "ds.continuity_evaluation.v0.2"),
@@ -60,5 +100,10 @@ pub fn fill(table: &mut Table) {
         context,
         "warn envelope.wrapper",
     );
-    table.add("a wrapper further out", json!({"evaluation_state": "FAIL", "data": {"receipt": receipt}}), context, "");
+    table.add(
+        "a wrapper further out",
+        json!({"evaluation_state": "FAIL", "data": {"receipt": receipt}}),
+        context,
+        "",
+    );
 }

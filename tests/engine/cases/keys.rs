@@ -16,27 +16,67 @@ pub fn fill(table: &mut Table) {
 /// Bindings of the evaluator, beside a bare key for a stranger.
 fn bound(version: u32) -> Context {
     let (mut context, publisher) = (bare(&["stranger"]), Key::named("publisher"));
-    context.trust.add_publisher(GivenKey::parse(publisher.fingerprint().as_bytes()).unwrap(), "a fingerprint");
-    let assertion = publisher.record(&publisher.bindings(version, &[(EVALUATOR, &Key::named("evaluator"))]));
-    context.trust.set_bindings(assertion.to_string().as_bytes(), "bindings.json").unwrap();
+    context.trust.add_publisher(
+        GivenKey::parse(publisher.fingerprint().as_bytes()).unwrap(),
+        "a fingerprint",
+    );
+    let assertion =
+        publisher.record(&publisher.bindings(version, &[(EVALUATOR, &Key::named("evaluator"))]));
+    context
+        .trust
+        .set_bindings(assertion.to_string().as_bytes(), "bindings.json")
+        .unwrap();
     context
 }
 
 fn sources(table: &mut Table) {
     let (good, stranger) = (evaluated(&passing()), Key::named("stranger"));
-    let (forged, edited) = (stranger.record(&passing()), with(&good, "/evaluation_state", "FAIL"));
+    let (forged, edited) = (
+        stranger.record(&passing()),
+        with(&good, "/evaluation_state", "FAIL"),
+    );
     let as_pinned = stranger.record(&with(&passing(), "/evaluator_id", PINNED));
-    let pinned_outcome = stranger.record(&with(&outcome(&action_ref(1), "PROCEEDED"), "/executor_id", PINNED));
+    let pinned_outcome = stranger.record(&with(
+        &outcome(&action_ref(1), "PROCEEDED"),
+        "/executor_id",
+        PINNED,
+    ));
     let mut scoped = bound(1);
-    scoped.trust.add_key_for(PINNED, given(&stranger), "mine").unwrap();
-    scoped.trust.add_key_for(EVALUATOR, given(&stranger), "mine").unwrap();
+    scoped
+        .trust
+        .add_key_for(PINNED, given(&stranger), "mine")
+        .unwrap();
+    scoped
+        .trust
+        .add_key_for(EVALUATOR, given(&stranger), "mine")
+        .unwrap();
 
     table.add("no key", &good, &bare(&[]), "blocked signature.key");
-    table.add("no key, edited", &edited, &bare(&[]), "fail signature.valid, blocked signature.key");
+    table.add(
+        "no key, edited",
+        &edited,
+        &bare(&[]),
+        "fail signature.valid, blocked signature.key",
+    );
     table.add("a bare key", &good, &bare(&["stranger", "evaluator"]), "");
-    table.add("a bare key, edited", &edited, &bare(&["stranger", "evaluator"]), "fail signature.valid");
-    table.add("an unrelated bare key", &good, &bare(&["stranger"]), "blocked signature.key");
-    table.add("unrelated bare keys, edited", &edited, &bare(&["stranger", "witness"]), IMPOSTOR);
+    table.add(
+        "a bare key, edited",
+        &edited,
+        &bare(&["stranger", "evaluator"]),
+        "fail signature.valid",
+    );
+    table.add(
+        "an unrelated bare key",
+        &good,
+        &bare(&["stranger"]),
+        "blocked signature.key",
+    );
+    table.add(
+        "unrelated bare keys, edited",
+        &edited,
+        &bare(&["stranger", "witness"]),
+        IMPOSTOR,
+    );
     table.add(
         "a trusted key that did not sign",
         with(&good, "/signature/public_key", stranger.spki()),
@@ -48,9 +88,19 @@ fn sources(table: &mut Table) {
     table.add("bindings outrank a bare key", &forged, &bound(2), IMPOSTOR);
     table.add("a scoped key outranks bindings", &forged, &scoped, "");
     table.add("a scoped key outranks the pin", &as_pinned, &scoped, "");
-    table.add("the pin outranks a bare key", &as_pinned, &bound(1), IMPOSTOR);
+    table.add(
+        "the pin outranks a bare key",
+        &as_pinned,
+        &bound(1),
+        IMPOSTOR,
+    );
     table.add("version 2 ends the pin", &as_pinned, &bound(2), "");
-    table.add("the pinned identity signs no outcome", &pinned_outcome, &bound(1), "blocked signature.key");
+    table.add(
+        "the pinned identity signs no outcome",
+        &pinned_outcome,
+        &bound(1),
+        "blocked signature.key",
+    );
     table.add("until the pin has ended", &pinned_outcome, &bound(2), "");
     table.add(
         "the publisher is no evaluator",
@@ -58,14 +108,21 @@ fn sources(table: &mut Table) {
         &trusting(),
         "blocked signature.key",
     );
-    table.add("another publisher", stranger.record(&stranger.bindings(1, &[])), &bound(2), IMPOSTOR);
+    table.add(
+        "another publisher",
+        stranger.record(&stranger.bindings(1, &[])),
+        &bound(2),
+        IMPOSTOR,
+    );
 }
 
 fn list(table: &mut Table) {
     let (good, evaluator) = (evaluated(&passing()), Key::named("evaluator"));
-    let entry = |kid, name: &str, value: &str| with(&evaluator.list_entry(kid), &format!("/{name}"), value);
-    let mut add =
-        |name: &str, entries: &[Value], problems| table.add(name, &good, &listing(trusting(), entries), problems);
+    let entry =
+        |kid, name: &str, value: &str| with(&evaluator.list_entry(kid), &format!("/{name}"), value);
+    let mut add = |name: &str, entries: &[Value], problems| {
+        table.add(name, &good, &listing(trusting(), entries), problems)
+    };
     add(
         "not listed",
         &[Key::named("stranger").list_entry("defaultverifier-evaluator-ed25519-1")],
@@ -74,25 +131,41 @@ fn list(table: &mut Table) {
     for (name, value, problems) in [
         ("use", "sig", ""),
         ("use", "continuity_evaluation_receipt_signing", ""),
-        ("use", "sar_settlement_witness_signing", "fail signature.key_use"),
+        (
+            "use",
+            "sar_settlement_witness_signing",
+            "fail signature.key_use",
+        ),
         ("status", "active", ""),
         ("status", "reserved", "warn signature.key_status"),
         ("status", "revoked", "fail signature.key_status"),
         ("status", "withdrawn_unused", "fail signature.key_status"),
         ("status", "paused", "blocked signature.key_status"),
         ("not_before", "2026-08-14T11:30:00+02:00", ""),
-        ("not_before", "2026-08-14T07:30:00.000000001-02:00", "fail signature.key_window"),
+        (
+            "not_before",
+            "2026-08-14T07:30:00.000000001-02:00",
+            "fail signature.key_window",
+        ),
     ] {
         // The twin shows that the worst entry counts.
         add(
             &format!("{name} {value}"),
-            &[entry("a", "not_before", "2020-01-01T00:00:00Z"), entry("b", name, value)],
+            &[
+                entry("a", "not_before", "2020-01-01T00:00:00Z"),
+                entry("b", name, value),
+            ],
             problems,
         );
     }
 
     let dated = [entry("a", "not_before", "2020-01-01T00:00:00Z")];
-    table.add("a list binds no identity", &good, &listing(bare(&[]), &dated), "blocked signature.key");
+    table.add(
+        "a list binds no identity",
+        &good,
+        &listing(bare(&[]), &dated),
+        "blocked signature.key",
+    );
     table.add(
         "a listed key and no time",
         evaluated(&with(&passing(), "/evaluated_at", "noon")),
@@ -100,8 +173,11 @@ fn list(table: &mut Table) {
         "fail payload.timestamp",
     );
     let evidence = Key::named("evidence");
-    let revoked =
-        with(&with(&evidence.list_entry("e"), "/status", "compromised"), "/not_before", "2020-01-01T00:00:00Z");
+    let revoked = with(
+        &with(&evidence.list_entry("e"), "/status", "compromised"),
+        "/not_before",
+        "2020-01-01T00:00:00Z",
+    );
     table.add(
         "a revoked evidence key",
         evidence.eza(&eza_read()),
@@ -115,9 +191,29 @@ fn list(table: &mut Table) {
         "fail signature.valid, blocked release.expected",
     );
 
-    let (mut mine, as_pinned) = (bare(&[]), evaluated(&with(&passing(), "/evaluator_id", PINNED)));
-    mine.trust.add_key_for(PINNED, given(&evaluator), "mine").unwrap();
-    let published = |key: &Key| listing(mine.clone(), &[key.list_entry("defaultverifier-evaluator-ed25519-1")]);
-    table.add("the issuer's kid agrees", &as_pinned, &published(&evaluator), "");
-    table.add("the issuer's kid has other bytes", &as_pinned, &published(&evidence), "fail signature.key_listed");
+    let (mut mine, as_pinned) = (
+        bare(&[]),
+        evaluated(&with(&passing(), "/evaluator_id", PINNED)),
+    );
+    mine.trust
+        .add_key_for(PINNED, given(&evaluator), "mine")
+        .unwrap();
+    let published = |key: &Key| {
+        listing(
+            mine.clone(),
+            &[key.list_entry("defaultverifier-evaluator-ed25519-1")],
+        )
+    };
+    table.add(
+        "the issuer's kid agrees",
+        &as_pinned,
+        &published(&evaluator),
+        "",
+    );
+    table.add(
+        "the issuer's kid has other bytes",
+        &as_pinned,
+        &published(&evidence),
+        "fail signature.key_listed",
+    );
 }

@@ -21,7 +21,12 @@ pub struct Table(pub Vec<Case>);
 
 impl Table {
     fn bytes(&mut self, name: &str, bytes: Vec<u8>, context: &Context, problems: &'static str) {
-        self.0.push(Case { name: name.to_owned(), bytes, context: context.clone(), problems });
+        self.0.push(Case {
+            name: name.to_owned(),
+            bytes,
+            context: context.clone(),
+            problems,
+        });
     }
 
     fn add(&mut self, name: &str, text: impl ToString, context: &Context, problems: &'static str) {

@@ -24,7 +24,12 @@ impl App {
 
     pub(super) fn act(&mut self, action: Action) -> Option<Effect> {
         // Any key that is about the rows brings them back.
-        if self.list.shows_set() && !matches!(action, Action::Move(_) | Action::Help | Action::Suspend | Action::Quit) {
+        if self.list.shows_set()
+            && !matches!(
+                action,
+                Action::Move(_) | Action::Help | Action::Suspend | Action::Quit
+            )
+        {
             self.list.toggle_set();
             return None;
         }
@@ -35,7 +40,11 @@ impl App {
             Action::Search => self.ask(Purpose::Search, "/", String::new()),
             Action::Match(direction) => self.find(direction),
             Action::TypeKey => self.ask(Purpose::Trust(Input::Key), "Trust the key", String::new()),
-            Action::TypeRelease => self.ask(Purpose::Trust(Input::Release), "Expect the release", String::new()),
+            Action::TypeRelease => self.ask(
+                Purpose::Trust(Input::Release),
+                "Expect the release",
+                String::new(),
+            ),
             Action::Reload => self.reload("Read again."),
             Action::Problem(direction) => self.step_problem(direction),
             Action::Entry(direction) => self.step_entry(direction),
@@ -57,7 +66,11 @@ impl App {
     fn act_on_list(&mut self, action: Action) {
         match action {
             Action::Move(by) => self.list.move_cursor(by),
-            Action::Open | Action::Right => self.list.selected().into_iter().for_each(|row| self.open(row)),
+            Action::Open | Action::Right => self
+                .list
+                .selected()
+                .into_iter()
+                .for_each(|row| self.open(row)),
             Action::ProblemsOnly => self.list.toggle_problems_only(),
             Action::NextPane | Action::PreviousPane | Action::Zoom => self.list.toggle_set(),
             Action::Back | Action::Left => self.list.set_filter(Default::default()),
@@ -67,17 +80,23 @@ impl App {
 
     fn act_on_receipt(&mut self, action: Action) {
         let has_list = self.has_list();
-        let Some(receipt) = &mut self.receipt else { return };
+        let Some(receipt) = &mut self.receipt else {
+            return;
+        };
         let context = &self.subject.session.context;
         match action {
             Action::Copy => self.overlay = Some(Overlay::Copy),
             Action::Edit => match receipt.begin_edit() {
-                Ok((name, text)) => self.ask(Purpose::WhatIf, &format!("What if {name} were"), text),
+                Ok((name, text)) => {
+                    self.ask(Purpose::WhatIf, &format!("What if {name} were"), text)
+                }
                 Err(words) => self.say(words),
             },
             Action::Undo if receipt.is_hypothetical() => receipt.undo(context),
             Action::Undo => self.say("There is no edit to undo."),
-            Action::ProblemsOnly if receipt.report().problems().is_empty() => self.say("This receipt has no problems."),
+            Action::ProblemsOnly if receipt.report().problems().is_empty() => {
+                self.say("This receipt has no problems.")
+            }
             Action::Back if receipt.leave_mode() => {}
             Action::Back if receipt.is_hypothetical() => receipt.undo_all(context),
             Action::Back if has_list => self.receipt = None,
@@ -88,7 +107,10 @@ impl App {
     /// Reads the row's entry again and verifies it, so that what is shown is never a stale summary.
     pub(super) fn open(&mut self, row: u32) {
         self.list.select(row);
-        let read = self.list.entry(row).map(|(entry, location)| Receipt::open(entry, location, &self.subject.session));
+        let read = self
+            .list
+            .entry(row)
+            .map(|(entry, location)| Receipt::open(entry, location, &self.subject.session));
         self.receipt = read.filter(|receipt| self.list.agrees(row, receipt.report()));
         if self.receipt.is_none() {
             self.reopening = Some(row);
@@ -98,12 +120,21 @@ impl App {
 
     /// Selects a row, and opens it if a receipt is open.
     fn go_to(&mut self, row: u32) {
-        if self.receipt.is_some() { self.open(row) } else { self.list.select(row) }
+        if self.receipt.is_some() {
+            self.open(row)
+        } else {
+            self.list.select(row)
+        }
     }
 
     fn step_entry(&mut self, direction: Direction) {
         let before = self.list.selected();
-        self.list.move_cursor(Move::Rows(if direction == Direction::Next { 1 } else { -1 }));
+        self.list
+            .move_cursor(Move::Rows(if direction == Direction::Next {
+                1
+            } else {
+                -1
+            }));
         match self.list.selected().filter(|&row| Some(row) != before) {
             Some(row) => self.go_to(row),
             None => self.say(if direction == Direction::Next {
@@ -115,14 +146,21 @@ impl App {
     }
 
     fn step_problem(&mut self, direction: Direction) {
-        if self.receipt.as_mut().is_some_and(|receipt| receipt.step_problem(direction)) {
+        if self
+            .receipt
+            .as_mut()
+            .is_some_and(|receipt| receipt.step_problem(direction))
+        {
             return;
         }
         // A what-if would be lost by moving on.
         let can_leave = !self.receipt.as_ref().is_some_and(Receipt::is_hypothetical);
         let next = self.list.next_problem(direction).filter(|_| can_leave);
         next.into_iter().for_each(|row| self.go_to(row));
-        let has_problem = self.receipt.as_mut().is_some_and(|receipt| receipt.select_outermost_problem(direction));
+        let has_problem = self
+            .receipt
+            .as_mut()
+            .is_some_and(|receipt| receipt.select_outermost_problem(direction));
         match (next, has_problem) {
             (Some(_), _) => {}
             (None, true) => self.say("There are no more problems, so it started over."),
@@ -149,7 +187,9 @@ impl App {
     }
 
     pub(super) fn rescan(&mut self) {
-        self.reopening = self.reopening.or(self.receipt.as_ref().and(self.list.selected()));
+        self.reopening = self
+            .reopening
+            .or(self.receipt.as_ref().and(self.list.selected()));
         self.list = self.list.rescan(&self.subject, &self.sender);
     }
 }

@@ -13,9 +13,14 @@ use crate::app::inspector::{clipboard, demo, footer};
 impl App {
     pub fn draw(&mut self, frame: &mut Frame) {
         let theme = self.theme;
-        let footer_height = if matches!(self.overlay, Some(Overlay::Prompt(_))) { 2 } else { 1 };
+        let footer_height = if matches!(self.overlay, Some(Overlay::Prompt(_))) {
+            2
+        } else {
+            1
+        };
         let [body, bottom] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(footer_height)]).areas(frame.area());
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(footer_height)])
+                .areas(frame.area());
         let surroundings = Surroundings {
             sample: self
                 .list
@@ -23,7 +28,11 @@ impl App {
                 .filter(|_| self.subject.is_demo)
                 .and_then(|row| demo::SAMPLES.get(row as usize)),
             position: self.has_list().then(|| self.list.position()),
-            anomalies: if self.has_list() { self.list.anomalies_of_selected() } else { Vec::new() },
+            anomalies: if self.has_list() {
+                self.list.anomalies_of_selected()
+            } else {
+                Vec::new()
+            },
             release_was_typed: self.subject.has_typed(Input::Release),
         };
         match &mut self.receipt {
@@ -34,8 +43,12 @@ impl App {
         let line = match (&mut self.overlay, &self.flash) {
             (Some(Overlay::Prompt(prompt)), _) => return prompt.draw(theme, bottom, frame),
             (Some(Overlay::Copy), _) => clipboard::menu(theme, room),
-            (Some(Overlay::Help(help)), _) => return help.draw(theme, frame.area(), frame.buffer_mut()),
-            (Some(Overlay::Filter(menu)), _) => return menu.draw(theme, frame.area(), frame.buffer_mut()),
+            (Some(Overlay::Help(help)), _) => {
+                return help.draw(theme, frame.area(), frame.buffer_mut());
+            }
+            (Some(Overlay::Filter(menu)), _) => {
+                return menu.draw(theme, frame.area(), frame.buffer_mut());
+            }
             (None, Some(words)) => footer::message(theme, words, room),
             (None, None) => footer::hints(theme, &self.hints(), room),
         };
@@ -50,7 +63,12 @@ impl App {
         }
         let Some(receipt) = &self.receipt else {
             let filter = (!self.subject.is_demo).then_some(Action::Filter);
-            let rest = [Action::Search, Action::ProblemsOnly, Action::TypeKey, Action::Reload];
+            let rest = [
+                Action::Search,
+                Action::ProblemsOnly,
+                Action::TypeKey,
+                Action::Reload,
+            ];
             return [Action::Open, Action::Move(Move::Rows(1))]
                 .into_iter()
                 .chain(filter)
@@ -64,6 +82,11 @@ impl App {
         } else {
             [Action::Back].into_iter().chain(other_half).collect()
         };
-        [urgent, if self.has_list() { list } else { Vec::new() }, rest].concat()
+        [
+            urgent,
+            if self.has_list() { list } else { Vec::new() },
+            rest,
+        ]
+        .concat()
     }
 }

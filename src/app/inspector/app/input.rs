@@ -1,6 +1,8 @@
 //! Routes keys, pastes and clicks to whatever has them.
 
-use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use ratatui::layout::Position;
 
 use super::{App, Effect, Overlay};
@@ -27,11 +29,17 @@ impl App {
         }
         match (self.overlay.take(), action) {
             (None, Some(action)) => return self.act(action),
-            (None, None) if key.is_none() => self.say("To paste a key, press K first; for a release, R."),
+            (None, None) if key.is_none() => {
+                self.say("To paste a key, press K first; for a release, R.")
+            }
             (None, None) => {}
-            (Some(Overlay::Prompt(prompt)), _) => self.prompt(prompt, event, key.map(|key| key.code)),
+            (Some(Overlay::Prompt(prompt)), _) => {
+                self.prompt(prompt, event, key.map(|key| key.code))
+            }
             (Some(Overlay::Copy), _) => return self.copy(key?.code.as_char()?),
-            (Some(Overlay::Filter(menu)), Some(Action::Open)) => self.list.set_filter(menu.choice()),
+            (Some(Overlay::Filter(menu)), Some(Action::Open)) => {
+                self.list.set_filter(menu.choice())
+            }
             (Some(overlay), Some(Action::Move(by))) => self.move_in(overlay, by),
             (Some(_), _) => {}
         }
@@ -59,9 +67,10 @@ impl App {
         match (self.overlay.take(), wheel, &mut self.receipt) {
             (Some(prompt @ Overlay::Prompt(_)), ..) => self.overlay = Some(prompt),
             (Some(overlay), Some(by), _) => self.move_in(overlay, by),
-            (Some(Overlay::Filter(menu)), None, _) => {
-                menu.choice_at(at).into_iter().for_each(|filter| self.list.set_filter(filter))
-            }
+            (Some(Overlay::Filter(menu)), None, _) => menu
+                .choice_at(at)
+                .into_iter()
+                .for_each(|filter| self.list.set_filter(filter)),
             (Some(_), None, _) => {}
             (None, Some(by), Some(receipt)) => receipt.scroll(at, by),
             (None, None, Some(receipt)) => receipt.click(at),
@@ -74,15 +83,21 @@ impl App {
     fn prompt(&mut self, mut prompt: Prompt, event: &Event, key: Option<KeyCode>) {
         match (key, &mut self.receipt) {
             (Some(KeyCode::Esc), receipt) => {
-                return receipt.iter_mut().for_each(|receipt| receipt.cancel_edit(&self.subject.session.context));
+                return receipt
+                    .iter_mut()
+                    .for_each(|receipt| receipt.cancel_edit(&self.subject.session.context));
             }
             (Some(KeyCode::Enter), _) => match self.submit(&prompt) {
                 Ok(()) => return,
                 Err(error) => prompt.error = Some(error),
             },
             (_, receipt) => {
-                if let (true, Purpose::WhatIf, Some(receipt)) = (prompt.handle(event), prompt.purpose, receipt) {
-                    prompt.error = receipt.try_edit(prompt.text(), &self.subject.session.context).err();
+                if let (true, Purpose::WhatIf, Some(receipt)) =
+                    (prompt.handle(event), prompt.purpose, receipt)
+                {
+                    prompt.error = receipt
+                        .try_edit(prompt.text(), &self.subject.session.context)
+                        .err();
                 }
             }
         }
@@ -97,10 +112,14 @@ impl App {
                 }
                 self.find(Direction::Next);
             }
-            (Purpose::WhatIf, Some(receipt)) => receipt.keep_edit(prompt.text(), &self.subject.session.context)?,
+            (Purpose::WhatIf, Some(receipt)) => {
+                receipt.keep_edit(prompt.text(), &self.subject.session.context)?
+            }
             (Purpose::WhatIf, None) => {}
             (Purpose::Trust(input), _) => {
-                self.subject.add_typed(input, prompt.text()).map_err(|error| format!("{error:#}"))?;
+                self.subject
+                    .add_typed(input, prompt.text())
+                    .map_err(|error| format!("{error:#}"))?;
                 self.rescan();
             }
         }

@@ -72,7 +72,10 @@ pub struct App {
 impl App {
     pub fn new(subject: Subject, theme: Theme) -> Self {
         let (sender, messages) = mpsc::channel();
-        let (list, diagnoser) = (List::scan(&subject, &sender), Diagnoser::start(sender.clone()));
+        let (list, diagnoser) = (
+            List::scan(&subject, &sender),
+            Diagnoser::start(sender.clone()),
+        );
         Self {
             theme,
             subject,
@@ -103,9 +106,10 @@ impl App {
             Message::InputEnded => effect = Some(Effect::Quit),
             Message::Continued => effect = Some(Effect::Resume),
             Message::Scanned(scanned) => self.scanned(scanned),
-            Message::Diagnosed(report, diagnosis) => {
-                self.receipt.iter_mut().for_each(|receipt| receipt.diagnosed(&report, &diagnosis))
-            }
+            Message::Diagnosed(report, diagnosis) => self
+                .receipt
+                .iter_mut()
+                .for_each(|receipt| receipt.diagnosed(&report, &diagnosis)),
         }
         if let Some(report) = self.receipt.as_mut().and_then(Receipt::take_undiagnosed) {
             self.diagnoser.request(report, self.subject.session.clone());
@@ -118,7 +122,10 @@ impl App {
             return;
         }
         let has_ended = !self.list.is_scanning();
-        if let Some(row) = self.reopening.take_if(|row| has_ended || (*row as usize) < self.list.len()) {
+        if let Some(row) = self
+            .reopening
+            .take_if(|row| has_ended || (*row as usize) < self.list.len())
+        {
             (self.receipt, self.overlay) = (None, None);
             if (row as usize) < self.list.len() {
                 self.open(row);
@@ -133,7 +140,9 @@ impl App {
     pub fn wait_for_scan(&mut self, patience: Duration) {
         let started = Instant::now();
         while self.list.is_scanning()
-            && let Some(message) = patience.checked_sub(started.elapsed()).and_then(|left| self.receive(left))
+            && let Some(message) = patience
+                .checked_sub(started.elapsed())
+                .and_then(|left| self.receive(left))
         {
             self.handle(message);
         }
@@ -153,7 +162,8 @@ impl App {
     }
 
     pub(super) fn has_wrong_count(&self) -> bool {
-        self.subject.session.needs_one_entry && (self.list.len() > 1 || !self.has_something_to_show())
+        self.subject.session.needs_one_entry
+            && (self.list.len() > 1 || !self.has_something_to_show())
     }
 
     pub(super) fn notices(&self) -> &[Notice] {
@@ -162,6 +172,10 @@ impl App {
 
     /// The verdict on the real files, whatever a what-if shows. Leaving before all is read is never a success.
     pub fn exit(&self) -> Exit {
-        if self.subject.is_demo { Exit::Verified } else { self.list.exit() }
+        if self.subject.is_demo {
+            Exit::Verified
+        } else {
+            self.list.exit()
+        }
     }
 }

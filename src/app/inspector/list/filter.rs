@@ -27,7 +27,9 @@ pub enum Filter {
 impl Filter {
     pub fn admits(self, list: &List, row: u32) -> bool {
         match self {
-            Self::Problems => self.admits_summary(list.summary(row)) || list.anomalies_of(row).next().is_some(),
+            Self::Problems => {
+                self.admits_summary(list.summary(row)) || list.anomalies_of(row).next().is_some()
+            }
             Self::Anomaly(wanted) => list.anomalies_of(row).any(|anomaly| anomaly == wanted),
             _ => self.admits_summary(list.summary(row)),
         }
@@ -46,7 +48,9 @@ impl Filter {
     /// How many entries it admits. Only what depends on an entry's action needs a look at each row.
     fn count(self, list: &List) -> usize {
         match self {
-            Self::Problems | Self::Anomaly(_) => (0..list.len() as u32).filter(|&row| self.admits(list, row)).count(),
+            Self::Problems | Self::Anomaly(_) => (0..list.len() as u32)
+                .filter(|&row| self.admits(list, row))
+                .count(),
             _ => list.tally.count(|summary| self.admits_summary(summary)),
         }
     }
@@ -83,14 +87,32 @@ impl FilterMenu {
     pub fn new(list: &List) -> Self {
         let statuses = [Status::Rejected, Status::Unverified, Status::Verified].map(Filter::Status);
         let checks = Remark::ALL.into_iter().flat_map(|remark| {
-            list.tally.by_check(remark).into_iter().map(move |check| Filter::Check(remark, check.rule.id))
+            list.tally
+                .by_check(remark)
+                .into_iter()
+                .map(move |check| Filter::Check(remark, check.rule.id))
         });
-        let anomalies = list.anomalies.iter().map(|&(anomaly, _)| Filter::Anomaly(anomaly));
-        let filters = [Filter::All, Filter::Problems].into_iter().chain(statuses).chain(anomalies).chain(checks);
+        let anomalies = list
+            .anomalies
+            .iter()
+            .map(|&(anomaly, _)| Filter::Anomaly(anomaly));
+        let filters = [Filter::All, Filter::Problems]
+            .into_iter()
+            .chain(statuses)
+            .chain(anomalies)
+            .chain(checks);
         let mut choices: Vec<_> = filters.map(|filter| (filter, filter.count(list))).collect();
         choices.retain(|&(filter, count)| count > 0 || filter == Filter::All);
-        let cursor = choices.iter().position(|(filter, _)| *filter == list.filter).unwrap_or(0);
-        Self { choices, cursor, viewport: Viewport::default(), area: Rect::ZERO }
+        let cursor = choices
+            .iter()
+            .position(|(filter, _)| *filter == list.filter)
+            .unwrap_or(0);
+        Self {
+            choices,
+            cursor,
+            viewport: Viewport::default(),
+            area: Rect::ZERO,
+        }
     }
 
     pub fn choice(&self) -> Filter {
@@ -98,36 +120,65 @@ impl FilterMenu {
     }
 
     pub fn choice_at(&self, at: Position) -> Option<Filter> {
-        let row = self.area.contains(at).then(|| self.viewport.shown.get(usize::from(at.y - self.area.y)))??;
+        let row = self
+            .area
+            .contains(at)
+            .then(|| self.viewport.shown.get(usize::from(at.y - self.area.y)))??;
         Some(self.choices[*row].0)
     }
 
     pub fn move_cursor(&mut self, by: Move) {
-        self.cursor = self.viewport.moved(&Count(self.choices.len()), self.cursor, by);
+        self.cursor = self
+            .viewport
+            .moved(&Count(self.choices.len()), self.cursor, by);
     }
 
     pub fn draw(&mut self, theme: Theme, screen: Rect, buffer: &mut Buffer) {
-        let area = screen.centered(Constraint::Length(48), Constraint::Length(self.choices.len() as u16 + 2));
+        let area = screen.centered(
+            Constraint::Length(48),
+            Constraint::Length(self.choices.len() as u16 + 2),
+        );
         let rows = Count(self.choices.len());
         self.area = inside(area);
         self.viewport.reveal(self.cursor..=self.cursor);
         self.viewport.lay_out(&rows, self.area.height.into());
         let lines = self.viewport.shown.iter().map(|&row| {
             let (filter, count) = self.choices[row];
-            let glyph = filter.look().map_or(theme.span(" ", Tone::Plain), |look| theme.outcome(look));
-            let left =
-                vec![theme.span(" ", Tone::Plain), glyph, theme.span(format!(" {}", filter.label()), Tone::Plain)];
+            let glyph = filter
+                .look()
+                .map_or(theme.span(" ", Tone::Plain), |look| theme.outcome(look));
+            let left = vec![
+                theme.span(" ", Tone::Plain),
+                glyph,
+                theme.span(format!(" {}", filter.label()), Tone::Plain),
+            ];
             let spans = spread(
                 theme,
                 left,
                 vec![theme.span(grouped(count) + " ", Tone::Dim)],
                 usize::from(self.area.width).saturating_sub(1),
             );
-            if row == self.cursor { Gutter::Cursor { is_focused: true } } else { Gutter::None }.line(theme, spans)
+            if row == self.cursor {
+                Gutter::Cursor { is_focused: true }
+            } else {
+                Gutter::None
+            }
+            .line(theme, spans)
         });
-        let position = self.viewport.scrolls(&rows).then(|| format!("{}/{}", self.cursor + 1, self.choices.len()));
-        let (title, note) =
-            (vec![theme.span("Show only", Tone::Strong)], vec![theme.span("Enter chooses; Esc closes", Tone::Dim)]);
-        Pane { title, note, position, is_focused: true }.draw(theme, area, buffer, lines);
+        let position = self
+            .viewport
+            .scrolls(&rows)
+            .then(|| format!("{}/{}", self.cursor + 1, self.choices.len()));
+        let (title, note) = (
+            vec![theme.span("Show only", Tone::Strong)],
+            vec![theme.span("Enter chooses; Esc closes", Tone::Dim)],
+        );
+        Pane {
+            title,
+            note,
+            position,
+            is_focused: true,
+        }
+        .draw(theme, area, buffer, lines);
     }
 }

@@ -78,19 +78,32 @@ impl List {
     }
 
     pub fn rescan(&self, subject: &Subject, sender: &Sender<Message>) -> Self {
-        Self { chosen: self.chosen, ..Self::scan(subject, sender) }
+        Self {
+            chosen: self.chosen,
+            ..Self::scan(subject, sender)
+        }
     }
 
     /// Adds what the scan has found. It returns false for a message from an earlier scan.
     pub fn take(&mut self, scanned: Scanned) -> bool {
-        if self.ticket.as_ref().is_none_or(|ticket| Arc::as_ptr(ticket) != scanned.ticket.as_ptr()) {
+        if self
+            .ticket
+            .as_ref()
+            .is_none_or(|ticket| Arc::as_ptr(ticket) != scanned.ticket.as_ptr())
+        {
             return false;
         }
         let before = self.cursor();
         for found in scanned.found {
             let summary = self.tally.add(found.summary, found.location) as u32;
-            let words = found.words.map(|word| self.words.insert_full(word).0 as u32);
-            self.rows.push(Row { location: found.location, summary, words });
+            let words = found
+                .words
+                .map(|word| self.words.insert_full(word).0 as u32);
+            self.rows.push(Row {
+                location: found.location,
+                summary,
+                words,
+            });
             self.admit(self.rows.len() as u32 - 1);
         }
         // The chosen row keeps its place on the screen while worse ones arrive above it.
@@ -100,11 +113,15 @@ impl List {
         if let Some(actions) = scanned.actions {
             self.action_of = vec![u32::MAX; self.rows.len()];
             for (number, action) in (0..).zip(actions.list()) {
-                actions.entries(action).iter().for_each(|&row| self.action_of[row as usize] = number);
+                actions
+                    .entries(action)
+                    .iter()
+                    .for_each(|&row| self.action_of[row as usize] = number);
             }
             (self.anomalies, self.actions, self.ticket) = (actions.counts(), actions, None);
             self.trust = headline::trust(&self.session.context, self.tally.has_profile());
-            self.notices.sort_by_key(|notice| Reverse(Exit::of_notice(notice)));
+            self.notices
+                .sort_by_key(|notice| Reverse(Exit::of_notice(notice)));
             self.apply_filter();
         }
         true
@@ -118,9 +135,18 @@ impl List {
 
     /// A finding ranks as a warning, and a conflict as a rejection. The demo is a story, so it keeps its order.
     fn rank(&self, row: u32) -> usize {
-        let finding =
-            self.anomalies_of(row).next().map(|gravest| if gravest == Anomaly::Conflict { 0 } else { WARNED });
-        if self.is_demo { 0 } else { self.summary(row).rank().min(finding.unwrap_or(CLEAN)) }
+        let finding = self.anomalies_of(row).next().map(|gravest| {
+            if gravest == Anomaly::Conflict {
+                0
+            } else {
+                WARNED
+            }
+        });
+        if self.is_demo {
+            0
+        } else {
+            self.summary(row).rank().min(finding.unwrap_or(CLEAN))
+        }
     }
 
     fn summary(&self, row: u32) -> &Summary {
@@ -128,23 +154,35 @@ impl List {
     }
 
     fn action(&self, row: u32) -> Option<&Action> {
-        self.actions.list().get(*self.action_of.get(row as usize)? as usize)
+        self.actions
+            .list()
+            .get(*self.action_of.get(row as usize)? as usize)
     }
 
     fn anomalies_of(&self, row: u32) -> impl Iterator<Item = Anomaly> {
-        self.action(row).filter(|_| !self.is_demo).into_iter().flat_map(Action::anomalies)
+        self.action(row)
+            .filter(|_| !self.is_demo)
+            .into_iter()
+            .flat_map(Action::anomalies)
     }
 
     pub fn anomalies_of_selected(&self) -> Vec<Anomaly> {
-        self.selected().into_iter().flat_map(|row| self.anomalies_of(row)).collect()
+        self.selected()
+            .into_iter()
+            .flat_map(|row| self.anomalies_of(row))
+            .collect()
     }
 
     fn words(&self, row: u32) -> [&str; 3] {
-        self.rows[row as usize].words.map(|word| self.words[word as usize].as_str())
+        self.rows[row as usize]
+            .words
+            .map(|word| self.words[word as usize].as_str())
     }
 
     fn place(&self, row: u32) -> String {
-        self.session.plan.place(self.rows[row as usize].location, self.words(row)[2])
+        self.session
+            .plan
+            .place(self.rows[row as usize].location, self.words(row)[2])
     }
 
     pub fn len(&self) -> usize {
@@ -160,8 +198,15 @@ impl List {
     }
 
     pub fn exit(&self) -> Exit {
-        let unread = if self.is_scanning() { Exit::Unverified } else { Exit::Verified };
-        self.tally.exit().max(Exit::of_notices(&self.notices)).max(unread)
+        let unread = if self.is_scanning() {
+            Exit::Unverified
+        } else {
+            Exit::Verified
+        };
+        self.tally
+            .exit()
+            .max(Exit::of_notices(&self.notices))
+            .max(unread)
     }
 
     fn shown(&self) -> usize {
@@ -174,11 +219,16 @@ impl List {
 
     fn position_of(&self, row: u32) -> Option<usize> {
         let rank = ((row as usize) < self.len()).then(|| self.rank(row))?;
-        Some(self.ranks[..rank].iter().map(Vec::len).sum::<usize>() + self.ranks[rank].binary_search(&row).ok()?)
+        Some(
+            self.ranks[..rank].iter().map(Vec::len).sum::<usize>()
+                + self.ranks[rank].binary_search(&row).ok()?,
+        )
     }
 
     fn cursor(&self) -> usize {
-        self.chosen.and_then(|row| self.position_of(row)).unwrap_or(0)
+        self.chosen
+            .and_then(|row| self.position_of(row))
+            .unwrap_or(0)
     }
 
     pub fn selected(&self) -> Option<u32> {
@@ -187,7 +237,11 @@ impl List {
 
     /// Such as `3/120`.
     pub fn position(&self) -> String {
-        format!("{}/{}", grouped((self.cursor() + 1).min(self.shown())), grouped(self.shown()))
+        format!(
+            "{}/{}",
+            grouped((self.cursor() + 1).min(self.shown())),
+            grouped(self.shown())
+        )
     }
 
     /// Puts the cursor on a row, and lifts the filter if that hides it.
@@ -202,15 +256,24 @@ impl List {
         let length = Count(self.set_length());
         match &mut self.set_view {
             Some(viewport) => viewport.scroll(&length, by),
-            None => self.chosen = self.row_at(self.viewport.moved(&Count(self.shown()), self.cursor(), by)),
+            None => {
+                self.chosen =
+                    self.row_at(self.viewport.moved(&Count(self.shown()), self.cursor(), by))
+            }
         }
     }
 
     /// Selects the row under a click. It returns whether that row was selected already.
     pub fn click(&mut self, at: Position) -> bool {
-        let position =
-            self.area.contains(at).then(|| self.viewport.shown.get(usize::from(at.y - self.area.y))).flatten();
-        let (before, clicked) = (self.selected(), position.and_then(|&position| self.row_at(position)));
+        let position = self
+            .area
+            .contains(at)
+            .then(|| self.viewport.shown.get(usize::from(at.y - self.area.y)))
+            .flatten();
+        let (before, clicked) = (
+            self.selected(),
+            position.and_then(|&position| self.row_at(position)),
+        );
         self.chosen = clicked.or(self.chosen);
         clicked.is_some() && clicked == before
     }
@@ -236,7 +299,11 @@ impl List {
     }
 
     pub fn toggle_problems_only(&mut self) {
-        self.set_filter(if self.filter == Filter::Problems { Filter::All } else { Filter::Problems });
+        self.set_filter(if self.filter == Filter::Problems {
+            Filter::All
+        } else {
+            Filter::Problems
+        });
     }
 
     /// The shown rows after the cursor, or before it backwards.
@@ -249,7 +316,8 @@ impl List {
     }
 
     pub fn next_problem(&self, direction: Direction) -> Option<u32> {
-        self.onward(direction).find(|&row| Filter::Problems.admits(self, row))
+        self.onward(direction)
+            .find(|&row| Filter::Problems.admits(self, row))
     }
 
     /// The next record of the selected entry's action: its outcome, or its evaluation.
@@ -258,36 +326,63 @@ impl List {
             return Err("Actions are joined once everything has been read.");
         }
         let row = self.selected().ok_or("No entry is selected.")?;
-        let rows = self
-            .actions
-            .entries(self.action(row).ok_or("Only an authentic evaluation or outcome is joined to its action.")?);
-        let next = rows.iter().cycle().skip_while(|&&other| other != row).nth(1).filter(|&&next| next != row);
-        next.copied().ok_or("No other authentic record names this action.")
+        let rows = self.actions.entries(
+            self.action(row)
+                .ok_or("Only an authentic evaluation or outcome is joined to its action.")?,
+        );
+        let next = rows
+            .iter()
+            .cycle()
+            .skip_while(|&&other| other != row)
+            .nth(1)
+            .filter(|&&next| next != row);
+        next.copied()
+            .ok_or("No other authentic record names this action.")
     }
 
     /// Selects the next row with `wanted`, which is in lower case, in one of its cells or its action.
     pub fn find(&mut self, wanted: &str, direction: Direction) -> bool {
         let has = |text: &str| text.to_lowercase().contains(wanted);
         let words: Vec<_> = self.words.iter().map(|word| has(word)).collect();
-        let inputs: Vec<_> = self.session.plan.inputs.iter().map(|input| has(&input.name)).collect();
+        let inputs: Vec<_> = self
+            .session
+            .plan
+            .inputs
+            .iter()
+            .map(|input| has(&input.name))
+            .collect();
         let in_summary = |summary: &Summary| {
-            has(summary.status.name()) || has(summary.format.name) || summary.problems().any(|(_, rule)| has(rule.id))
+            has(summary.status.name())
+                || has(summary.format.name)
+                || summary.problems().any(|(_, rule)| has(rule.id))
         };
         let summaries: Vec<_> = self.tally.summaries().map(in_summary).collect();
         let could_be_place = wanted.contains([':', '#']);
-        let could_be_action =
-            wanted.len() >= 4 && wanted.trim_start_matches("sha256:").bytes().all(|byte| byte.is_ascii_hexdigit());
+        let could_be_action = wanted.len() >= 4
+            && wanted
+                .trim_start_matches("sha256:")
+                .bytes()
+                .all(|byte| byte.is_ascii_hexdigit());
         let matches = |&number: &u32| {
             let row = &self.rows[number as usize];
             row.words.iter().any(|&word| words[word as usize])
                 || inputs[row.location.input as usize]
                 || summaries[row.summary as usize]
                 || (could_be_place && has(&self.place(number)))
-                || (could_be_action && self.action(number).is_some_and(|action| has(&action.action_ref.to_string())))
+                || (could_be_action
+                    && self
+                        .action(number)
+                        .is_some_and(|action| has(&action.action_ref.to_string())))
                 || (self.is_demo && has(demo::SAMPLES[number as usize].caption))
         };
         let mut all = self.ranks.iter().flatten().copied();
-        let wrapped = || if direction == Direction::Next { all.find(matches) } else { all.rfind(matches) };
+        let wrapped = || {
+            if direction == Direction::Next {
+                all.find(matches)
+            } else {
+                all.rfind(matches)
+            }
+        };
         let found = self.onward(direction).find(matches).or_else(wrapped);
         self.chosen = found.or(self.chosen);
         found.is_some()
@@ -296,7 +391,9 @@ impl List {
     /// Reads a row's entry again, if it is still there.
     pub fn entry(&self, row: u32) -> Option<(Entry, Location)> {
         let location = self.rows[row as usize].location;
-        let chunk = self.session.plan.inputs[location.input as usize].chunk_at(location.position).ok()?;
+        let chunk = self.session.plan.inputs[location.input as usize]
+            .chunk_at(location.position)
+            .ok()?;
         Some((chunk.entries().nth(location.index as usize)?, location))
     }
 

@@ -44,13 +44,29 @@ pub fn start(session: Arc<Session>, ticket: Weak<()>, sender: Sender<Message>) {
         let judge = |location, entry: Entry| {
             let report = entry.verify(&session.context, Detail::Problems);
             let cell = |text: &str| text.chars().take(MAX_CELL_CHARS).collect();
-            let words =
-                [report.signer().unwrap_or_default(), report.says().unwrap_or_default(), report.pointer()].map(cell);
-            (Found { location, summary: Summary::of(&report), words }, Contribution::of(&entry, &report))
+            let words = [
+                report.signer().unwrap_or_default(),
+                report.says().unwrap_or_default(),
+                report.pointer(),
+            ]
+            .map(cell);
+            (
+                Found {
+                    location,
+                    summary: Summary::of(&report),
+                    words,
+                },
+                Contribution::of(&entry, &report),
+            )
         };
         let send = |scanned: Scanned| {
             ticket.upgrade().ok_or(())?;
-            sender.send(Message::Scanned(Scanned { ticket: ticket.clone(), ..scanned })).map_err(drop)
+            sender
+                .send(Message::Scanned(Scanned {
+                    ticket: ticket.clone(),
+                    ..scanned
+                }))
+                .map_err(drop)
         };
         let (mut join, mut rows, mut pending) = (Join::default(), 0, Scanned::default());
         let scanned = scan(&session.plan, false, judge, |event| {
@@ -62,10 +78,18 @@ pub fn start(session: Arc<Session>, ticket: Weak<()>, sender: Sender<Message>) {
                 }
                 Event::Notice(notice) => pending.notices.push(notice),
                 Event::Ended(..) | Event::Pause => {}
-                Event::Progress(bytes) => send(Scanned { bytes, ..std::mem::take(&mut pending) })?,
+                Event::Progress(bytes) => send(Scanned {
+                    bytes,
+                    ..std::mem::take(&mut pending)
+                })?,
             }
             Ok(())
         });
-        scanned.and_then(|()| send(Scanned { actions: Some(join.finish(&session.context.material)), ..pending }))
+        scanned.and_then(|()| {
+            send(Scanned {
+                actions: Some(join.finish(&session.context.material)),
+                ..pending
+            })
+        })
     });
 }

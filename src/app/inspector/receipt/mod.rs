@@ -109,20 +109,34 @@ impl Receipt {
     }
 
     fn verify(&mut self, entry: &Entry, context: &Context, diagnoses: bool) {
-        self.show(Arc::new(entry.verify(context, Detail::Documents)), diagnoses);
+        self.show(
+            Arc::new(entry.verify(context, Detail::Documents)),
+            diagnoses,
+        );
     }
 
     /// Shows another report, with the same document and check selected if it has them.
     fn show(&mut self, report: Arc<Report>, diagnoses: bool) {
-        let name = self.outlines.get(self.document).map(|outline| outline.document.name);
+        let name = self
+            .outlines
+            .get(self.document)
+            .map(|outline| outline.document.name);
         let documents = report.documents().iter().enumerate();
-        self.outlines =
-            documents.map(|(at, document)| Outline::new(document.clone(), Standing::of(&report, at))).collect();
-        let position = |wanted: &dyn Fn(&Document) -> bool| report.documents().iter().position(wanted);
+        self.outlines = documents
+            .map(|(at, document)| Outline::new(document.clone(), Standing::of(&report, at)))
+            .collect();
+        let position =
+            |wanted: &dyn Fn(&Document) -> bool| report.documents().iter().position(wanted);
         let signed = position(&|document| document.cover == crate::Cover::Signature);
-        self.document = position(&|document| Some(document.name) == name).or(signed).unwrap_or(0);
+        self.document = position(&|document| Some(document.name) == name)
+            .or(signed)
+            .unwrap_or(0);
         self.wrapped = Cache::default();
-        self.diagnosing = if diagnoses && report.is_diagnosable() { Diagnosing::Wanted } else { Diagnosing::No };
+        self.diagnosing = if diagnoses && report.is_diagnosable() {
+            Diagnosing::Wanted
+        } else {
+            Diagnosing::No
+        };
         self.report = report;
         self.rebuild_tree();
     }
@@ -135,7 +149,11 @@ impl Receipt {
         }
         self.tree.problems_only = old.problems_only && !self.tree.problems().is_empty();
         let cursor = &mut self.views[Pane::Checks as usize].cursor;
-        *cursor = old.rows.get(*cursor).and_then(|row| self.tree.row_named(row.id)).unwrap_or(0);
+        *cursor = old
+            .rows
+            .get(*cursor)
+            .and_then(|row| self.tree.row_named(row.id))
+            .unwrap_or(0);
     }
 
     /// The report, once, if it waits for a diagnosis.
@@ -155,14 +173,31 @@ impl Receipt {
             return;
         }
         self.diagnosing = Diagnosing::Done(Box::new(diagnosis.clone()));
-        if let Some(proof) = diagnosis.proof.as_ref().filter(|proof| proof.as_it_is != proof.as_signed) {
-            let tree = str::from_utf8(&proof.as_signed).ok().and_then(|text| crate::json::parse(text).ok());
-            let document = Document::plain(AS_SIGNED, "Bytes that verify", tree, proof.as_signed.clone());
-            let standing = if proof.key_is_trusted { Standing::AsSigned } else { Standing::AsSignedByStranger };
+        if let Some(proof) = diagnosis
+            .proof
+            .as_ref()
+            .filter(|proof| proof.as_it_is != proof.as_signed)
+        {
+            let tree = str::from_utf8(&proof.as_signed)
+                .ok()
+                .and_then(|text| crate::json::parse(text).ok());
+            let document = Document::plain(
+                AS_SIGNED,
+                "Bytes that verify",
+                tree,
+                proof.as_signed.clone(),
+            );
+            let standing = if proof.key_is_trusted {
+                Standing::AsSigned
+            } else {
+                Standing::AsSignedByStranger
+            };
             self.outlines.push(Outline::new(document, standing));
         }
         self.rebuild_tree();
-        let row = report.signature_check().and_then(|check| self.tree.unfold_named(check.rule.id));
+        let row = report
+            .signature_check()
+            .and_then(|check| self.tree.unfold_named(check.rule.id));
         if self.selector == Pane::Checks && row == Some(self.view(Pane::Checks).cursor) {
             self.follow_selection();
         } else {
@@ -175,7 +210,11 @@ impl Receipt {
     }
 
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
-        if let Diagnosing::Done(diagnosis) = &self.diagnosing { Some(diagnosis) } else { None }
+        if let Diagnosing::Done(diagnosis) = &self.diagnosing {
+            Some(diagnosis)
+        } else {
+            None
+        }
     }
 
     pub fn place(&self) -> &str {
@@ -205,7 +244,11 @@ impl Receipt {
     }
 
     fn wrapping(&self) -> Wrapping<'_> {
-        Wrapping { bytes: &self.outline().document.bytes, shape: self.shape, cache: &self.wrapped }
+        Wrapping {
+            bytes: &self.outline().document.bytes,
+            shape: self.shape,
+            cache: &self.wrapped,
+        }
     }
 
     fn set_shape(&mut self, shape: Shape) {
@@ -217,18 +260,28 @@ impl Receipt {
 
     /// The inputs that blocked checks lack.
     fn lacking(&self) -> impl Iterator<Item = Input> {
-        self.report.checks().iter().filter_map(|check| check.evidence()?.lacks)
+        self.report
+            .checks()
+            .iter()
+            .filter_map(|check| check.evidence()?.lacks)
     }
 
     /// The actions to hint at before those of the list, and after them.
     pub fn hints(&self) -> (Vec<Action>, Vec<Action>) {
         let mut urgent: Vec<_> = self
             .lacking()
-            .map(|input| if input == Input::Key { Action::TypeKey } else { Action::TypeRelease })
+            .map(|input| {
+                if input == Input::Key {
+                    Action::TypeKey
+                } else {
+                    Action::TypeRelease
+                }
+            })
             .collect();
         urgent.extend(self.is_hypothetical().then_some(Action::Undo));
         urgent.extend(self.is_zoomed.then_some(Action::Zoom));
-        urgent.extend((!self.tree.problems().is_empty()).then_some(Action::Problem(Direction::Next)));
+        urgent
+            .extend((!self.tree.problems().is_empty()).then_some(Action::Problem(Direction::Next)));
         urgent.push(Action::NextPane);
         let mut rest = vec![
             Action::Edit,

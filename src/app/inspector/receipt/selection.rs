@@ -47,12 +47,20 @@ impl Receipt {
     fn reveal_check(&mut self) {
         let selected = (self.selector == Pane::Checks).then_some(self.view(Pane::Checks).cursor);
         // What a what-if has changed tells more than what reads the value.
-        let Some(row) = selected.or_else(|| self.gravest_change()).or(self.lit.readers.first().copied()) else {
+        let Some(row) =
+            selected
+                .or_else(|| self.gravest_change())
+                .or(self.lit.readers.first().copied())
+        else {
             return;
         };
         self.tree.unfold_to(row);
         let shows_steps = !self.tree.rows[row].is_folded && self.tree.rows[row].node != Node::Group;
-        let last = if shows_steps { self.tree.rows[row].end - 1 } else { row };
+        let last = if shows_steps {
+            self.tree.rows[row].end - 1
+        } else {
+            row
+        };
         self.view_mut(Pane::Checks).viewport.reveal(row..=last);
     }
 
@@ -69,8 +77,14 @@ impl Receipt {
         let (outline, cursor) = (self.outline(), self.view(self.selector).cursor);
         let line = match self.selector {
             Pane::Checks => {
-                let cited = self.tree.rows[cursor].cited.iter().filter(|cited| cited.document == self.document);
-                return self.lit = Lit { cited: cited.cloned().collect(), readers: Vec::new() };
+                let cited = self.tree.rows[cursor]
+                    .cited
+                    .iter()
+                    .filter(|cited| cited.document == self.document);
+                return self.lit = Lit {
+                    cited: cited.cloned().collect(),
+                    readers: Vec::new(),
+                };
             }
             Pane::Bytes => outline.line_at(cursor),
             _ => (cursor < outline.len()).then(|| outline.extent(cursor).0),
@@ -78,31 +92,55 @@ impl Receipt {
         let reads = |cited: &Cited| match (line, cited.line) {
             _ if cited.document != self.document => None,
             (Some(line), _) if cited.is_whole => outline.bytes(line).map(|_| 0),
-            (Some(line), Some(read)) => (read..=outline.extent(read).1).contains(&line).then_some(read + 1),
-            _ => {
-                cited.bytes.as_ref().filter(|bytes| self.selector == Pane::Bytes && bytes.contains(&cursor)).map(|_| 0)
-            }
+            (Some(line), Some(read)) => (read..=outline.extent(read).1)
+                .contains(&line)
+                .then_some(read + 1),
+            _ => cited
+                .bytes
+                .as_ref()
+                .filter(|bytes| self.selector == Pane::Bytes && bytes.contains(&cursor))
+                .map(|_| 0),
         };
         let rows = self.tree.rows.iter().enumerate();
         let mut readers: Vec<_> = rows
             .filter_map(|(index, row)| {
-                Some((row.cited.iter().filter_map(reads).max()?, row.outcome, usize::MAX - row.cited.len(), index))
+                Some((
+                    row.cited.iter().filter_map(reads).max()?,
+                    row.outcome,
+                    usize::MAX - row.cited.len(),
+                    index,
+                ))
             })
             .collect();
         readers.sort_unstable_by(|a, b| b.cmp(a));
-        let cited = line.map(|line| Cited::line(self.document, outline, line)).into_iter().collect();
-        self.lit = Lit { cited, readers: readers.into_iter().map(|(.., index)| index).collect() };
+        let cited = line
+            .map(|line| Cited::line(self.document, outline, line))
+            .into_iter()
+            .collect();
+        self.lit = Lit {
+            cited,
+            readers: readers.into_iter().map(|(.., index)| index).collect(),
+        };
     }
 
     /// What to reveal of `ranges`: all of them if that fits, and the first for sure.
     fn span(mut ranges: impl Iterator<Item = (usize, usize)>) -> Option<[(usize, usize); 2]> {
         let first = ranges.next()?;
-        Some([ranges.fold(first, |all, next| (all.0.min(next.0), all.1.max(next.1))), first])
+        Some([
+            ranges.fold(first, |all, next| (all.0.min(next.0), all.1.max(next.1))),
+            first,
+        ])
     }
 
     fn reveal_lines(&mut self) {
-        let (lines, cursor): (Vec<_>, _) =
-            (self.lit.cited.iter().filter_map(|cited| cited.line).collect(), self.view(Pane::Document).cursor);
+        let (lines, cursor): (Vec<_>, _) = (
+            self.lit
+                .cited
+                .iter()
+                .filter_map(|cited| cited.line)
+                .collect(),
+            self.view(Pane::Document).cursor,
+        );
         let outline = &mut self.outlines[self.document];
         lines.iter().for_each(|&line| outline.unfold_to(line));
         let wanted = if self.selector == Pane::Document {
@@ -124,8 +162,15 @@ impl Receipt {
             .iter()
             .filter_map(|cited| cited.bytes.as_ref())
             .map(|bytes| (bytes.start, bytes.end.saturating_sub(1).max(bytes.start)));
-        let wanted = if self.selector == Pane::Bytes { Some([(cursor, cursor); 2]) } else { Self::span(lit) };
-        wanted.into_iter().flatten().for_each(|(first, last)| self.view_mut(Pane::Bytes).viewport.reveal(first..=last));
+        let wanted = if self.selector == Pane::Bytes {
+            Some([(cursor, cursor); 2])
+        } else {
+            Self::span(lit)
+        };
+        wanted
+            .into_iter()
+            .flatten()
+            .for_each(|(first, last)| self.view_mut(Pane::Bytes).viewport.reveal(first..=last));
     }
 
     /// The line of the selected member, or of the first one that the selected check read.
@@ -142,7 +187,10 @@ impl Receipt {
     /// The first problem or, when there is none, the signature.
     pub(super) fn select_first_problem(&mut self) {
         if !self.select_outermost_problem(Direction::Next) {
-            let signature = self.report.signature_check().and_then(|check| self.tree.row_named(check.rule.id));
+            let signature = self
+                .report
+                .signature_check()
+                .and_then(|check| self.tree.row_named(check.rule.id));
             self.select_row(signature.unwrap_or(0));
         }
     }
@@ -150,7 +198,14 @@ impl Receipt {
     /// Selects the first problem in this direction, and returns whether there is one.
     pub fn select_outermost_problem(&mut self, direction: Direction) -> bool {
         let problems = self.tree.problems();
-        self.select_problem(if direction == Direction::Next { problems.first() } else { problems.last() }.copied())
+        self.select_problem(
+            if direction == Direction::Next {
+                problems.first()
+            } else {
+                problems.last()
+            }
+            .copied(),
+        )
     }
 
     /// Returns false past the last problem, or before the first.

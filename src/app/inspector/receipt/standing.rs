@@ -49,9 +49,13 @@ impl Standing {
             Self::Linked => "Through digests, which lead here from the signed receipt.",
             Self::Unauthenticated => "Not shown to be: no signature holds under a trusted key.",
             Self::Unsigned => "No. Nothing vouches for this document as it stands.",
-            Self::Stored => "Not in this form. This is the file as it is stored; d shows what is signed.",
+            Self::Stored => {
+                "Not in this form. This is the file as it is stored; d shows what is signed."
+            }
             Self::AsSigned => "These bytes were signed. The file says something else.",
-            Self::AsSignedByStranger => "Only by a key that is not trusted, which proves no origin.",
+            Self::AsSignedByStranger => {
+                "Only by a key that is not trusted, which proves no origin."
+            }
         }
     }
 }

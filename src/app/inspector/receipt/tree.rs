@@ -35,11 +35,21 @@ pub struct Cited {
 impl Cited {
     pub fn line(document: usize, outline: &Outline, line: usize) -> Self {
         let line = outline.extent(line).0;
-        Self { document, line: Some(line), bytes: outline.bytes(line), is_whole: line == 0 }
+        Self {
+            document,
+            line: Some(line),
+            bytes: outline.bytes(line),
+            is_whole: line == 0,
+        }
     }
 
     pub fn bytes(document: usize, outline: &Outline, bytes: Range<usize>) -> Self {
-        Self { document, line: outline.line_at(bytes.start), bytes: Some(bytes), is_whole: false }
+        Self {
+            document,
+            line: outline.line_at(bytes.start),
+            bytes: Some(bytes),
+            is_whole: false,
+        }
     }
 }
 
@@ -66,8 +76,10 @@ pub struct Tree {
 }
 
 fn cite(outlines: &[Outline], place: &Place) -> Vec<Cited> {
-    let Some((index, outline)) =
-        outlines.iter().enumerate().find(|(_, outline)| outline.document.name == place.document)
+    let Some((index, outline)) = outlines
+        .iter()
+        .enumerate()
+        .find(|(_, outline)| outline.document.name == place.document)
     else {
         return Vec::new();
     };
@@ -81,56 +93,100 @@ fn cite(outlines: &[Outline], place: &Place) -> Vec<Cited> {
                 is_whole: true,
             }]
         }
-        Spot::Member(pointer) => {
-            outline.lines_at(pointer).into_iter().map(|line| Cited::line(index, outline, line)).collect()
-        }
+        Spot::Member(pointer) => outline
+            .lines_at(pointer)
+            .into_iter()
+            .map(|line| Cited::line(index, outline, line))
+            .collect(),
     }
 }
 
 impl Tree {
     pub fn new(report: &Report, diagnosis: Option<&Diagnosis>, outlines: &[Outline]) -> Self {
         let mut tree = Self::default();
-        let cite_all = |places: &[Place]| places.iter().flat_map(|place| cite(outlines, place)).collect::<Vec<_>>();
+        let cite_all = |places: &[Place]| {
+            places
+                .iter()
+                .flat_map(|place| cite(outlines, place))
+                .collect::<Vec<_>>()
+        };
         let proof = diagnosis.and_then(|diagnosis| diagnosis.proof.as_ref());
         for group in groups(report) {
             let group_row = tree.push(Node::Group, group.title, group.title, group.outcome(), None);
             tree.rows[group_row].aside = group.score();
             for (index, check) in (group.start..).zip(group.checks) {
                 let (id, evidence) = (check.rule.id, check.evidence());
-                let row = tree.push(Node::Check(index), id, check.rule.title, check.outcome, Some(group_row));
+                let row = tree.push(
+                    Node::Check(index),
+                    id,
+                    check.rule.title,
+                    check.outcome,
+                    Some(group_row),
+                );
                 tree.rows[row].cited = cite_all(evidence.map_or(&[], |evidence| &evidence.places));
                 tree.rows[row].is_problem = check.is_problem();
                 tree.rows[group_row].is_problem |= check.is_problem();
-                for (number, step) in evidence.iter().flat_map(|evidence| evidence.steps.iter().enumerate()) {
-                    let child = tree.push(Node::Step(index, number), id, &step.title, step.outcome, Some(row));
+                for (number, step) in evidence
+                    .iter()
+                    .flat_map(|evidence| evidence.steps.iter().enumerate())
+                {
+                    let child = tree.push(
+                        Node::Step(index, number),
+                        id,
+                        &step.title,
+                        step.outcome,
+                        Some(row),
+                    );
                     tree.rows[child].cited = cite_all(&step.evidence.places);
-                    tree.rows[child].aside =
-                        step.evidence.found.clone().filter(|found| found.len() <= 16).unwrap_or_default();
-                    tree.rows[child].is_problem = check.is_problem() && step.outcome > Outcome::Pass;
+                    tree.rows[child].aside = step
+                        .evidence
+                        .found
+                        .clone()
+                        .filter(|found| found.len() <= 16)
+                        .unwrap_or_default();
+                    tree.rows[child].is_problem =
+                        check.is_problem() && step.outcome > Outcome::Pass;
                 }
                 if let Some(proof) = proof.filter(|_| story::is_diagnosed(report, check)) {
-                    let signed = outlines.iter().find(|outline| outline.document.cover == Cover::Signature);
-                    let pointers = proof.findings.iter().filter_map(|finding| finding.pointer.clone());
+                    let signed = outlines
+                        .iter()
+                        .find(|outline| outline.document.cover == Cover::Signature);
+                    let pointers = proof
+                        .findings
+                        .iter()
+                        .filter_map(|finding| finding.pointer.clone());
                     let places: Vec<_> = signed
                         .iter()
                         .flat_map(|signed| {
-                            pointers
-                                .clone()
-                                .map(|pointer| Place { document: signed.document.name, spot: Spot::Member(pointer) })
+                            pointers.clone().map(|pointer| Place {
+                                document: signed.document.name,
+                                spot: Spot::Member(pointer),
+                            })
                         })
                         .collect();
                     // What was changed tells more than the whole that was signed.
                     if let changed @ [_, ..] = &cite_all(&places)[..] {
                         tree.rows[row].cited = changed.to_vec();
                     }
-                    let hunks =
-                        diff::hunks([&proof.as_it_is, &proof.as_signed]).into_iter().filter(|hunk| hunk.differs);
+                    let hunks = diff::hunks([&proof.as_it_is, &proof.as_signed])
+                        .into_iter()
+                        .filter(|hunk| hunk.differs);
                     let places: Vec<_> = hunks
-                        .map(|hunk| Place { document: AS_SIGNED, spot: Spot::Bytes(hunk.sides[1].clone()) })
+                        .map(|hunk| Place {
+                            document: AS_SIGNED,
+                            spot: Spot::Bytes(hunk.sides[1].clone()),
+                        })
                         .collect();
                     if !places.is_empty() {
-                        let child = tree.push(Node::Proof(index), id, "What does verify", Outcome::Warn, Some(row));
-                        (tree.rows[child].cited, tree.rows[child].is_problem) = (cite_all(&places), true);
+                        let child = tree.push(
+                            Node::Proof(index),
+                            id,
+                            "What does verify",
+                            Outcome::Warn,
+                            Some(row),
+                        );
+                        (tree.rows[child].cited, tree.rows[child].is_problem) =
+                            (cite_all(&places), true);
                     }
                 }
             }
@@ -138,7 +194,14 @@ impl Tree {
         tree
     }
 
-    fn push(&mut self, node: Node, id: &'static str, title: &str, outcome: Outcome, parent: Option<usize>) -> usize {
+    fn push(
+        &mut self,
+        node: Node,
+        id: &'static str,
+        title: &str,
+        outcome: Outcome,
+        parent: Option<usize>,
+    ) -> usize {
         let (row, title) = (self.rows.len(), title.to_owned());
         self.rows.push(Row {
             node,
@@ -152,7 +215,10 @@ impl Tree {
             is_folded: true,
             is_problem: false,
         });
-        self.lineage(row).collect::<Vec<_>>().into_iter().for_each(|ancestor| self.rows[ancestor].end = row + 1);
+        self.lineage(row)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|ancestor| self.rows[ancestor].end = row + 1);
         row
     }
 
@@ -173,7 +239,9 @@ impl Tree {
     /// The checks that are problems, the gravest first.
     pub fn problems(&self) -> Vec<usize> {
         let mut rows: Vec<_> = (0..self.rows.len())
-            .filter(|&row| self.rows[row].is_problem && matches!(self.rows[row].node, Node::Check(_)))
+            .filter(|&row| {
+                self.rows[row].is_problem && matches!(self.rows[row].node, Node::Check(_))
+            })
             .collect();
         rows.sort_by_key(|&row| Reverse(self.rows[row].outcome));
         rows
@@ -181,7 +249,8 @@ impl Tree {
 
     /// Returns whether that changed anything.
     pub fn set_folded(&mut self, row: usize, is_folded: bool) -> bool {
-        self.has_children(row) && std::mem::replace(&mut self.rows[row].is_folded, is_folded) != is_folded
+        self.has_children(row)
+            && std::mem::replace(&mut self.rows[row].is_folded, is_folded) != is_folded
     }
 
     /// Unfolds the group or the check with this id, and returns its row.
@@ -204,8 +273,9 @@ impl Tree {
 
     /// Unfolds as much as fits in `height` rows: problems first, then what ran, then what did not.
     pub fn unfold_to_fit(&mut self, height: usize) {
-        let mut folded: Vec<_> =
-            (0..self.rows.len()).filter(|&row| self.rows[row].is_folded && self.has_children(row)).collect();
+        let mut folded: Vec<_> = (0..self.rows.len())
+            .filter(|&row| self.rows[row].is_folded && self.has_children(row))
+            .collect();
         // From the last group back, since a format's own rules say more than its envelope's.
         folded.sort_by_key(|&row| {
             Reverse((
@@ -217,7 +287,8 @@ impl Tree {
         });
         for row in folded {
             self.rows[row].is_folded = false;
-            self.rows[row].is_folded = self.shown().nth(height).is_some() || self.row_of(row) != row;
+            self.rows[row].is_folded =
+                self.shown().nth(height).is_some() || self.row_of(row) != row;
         }
     }
 
@@ -229,12 +300,24 @@ impl Tree {
 impl Rows for Tree {
     fn row_of(&self, at: usize) -> usize {
         let at = at.min(self.rows.len() - 1);
-        let at = (0..=at).rev().chain(at..self.rows.len()).find(|&row| self.passes_filter(row)).unwrap_or(at);
-        self.lineage(at).skip(1).filter(|&row| self.rows[row].is_folded).last().unwrap_or(at)
+        let at = (0..=at)
+            .rev()
+            .chain(at..self.rows.len())
+            .find(|&row| self.passes_filter(row))
+            .unwrap_or(at);
+        self.lineage(at)
+            .skip(1)
+            .filter(|&row| self.rows[row].is_folded)
+            .last()
+            .unwrap_or(at)
     }
 
     fn next(&self, row: usize) -> Option<usize> {
-        let from = if self.rows[row].is_folded { self.rows[row].end } else { row + 1 };
+        let from = if self.rows[row].is_folded {
+            self.rows[row].end
+        } else {
+            row + 1
+        };
         (from..self.rows.len()).find(|&row| self.passes_filter(row))
     }
 }

@@ -25,7 +25,11 @@ struct Editing {
 
 impl WhatIf {
     pub fn new(entry: Entry, real: Arc<Report>) -> Self {
-        Self { real, versions: vec![entry], editing: None }
+        Self {
+            real,
+            versions: vec![entry],
+            editing: None,
+        }
     }
 
     fn latest(&self) -> &Entry {
@@ -34,8 +38,13 @@ impl WhatIf {
 
     /// Text that is not JSON stands for itself where a string was, so that nobody has to type quotes.
     fn edited(&self, text: &str) -> Result<Entry, String> {
-        let Editing { document, pointer, original } = self.editing.as_ref().ok_or("No edit is open.")?;
-        let is_bare_word = original.starts_with('"') && !text.contains('"') && json::parse(text).is_err();
+        let Editing {
+            document,
+            pointer,
+            original,
+        } = self.editing.as_ref().ok_or("No edit is open.")?;
+        let is_bare_word =
+            original.starts_with('"') && !text.contains('"') && json::parse(text).is_err();
         let quoted = is_bare_word.then(|| json::Style::default().write(&Json::String(text.into())));
         self.latest()
             .with_value(document, pointer, quoted.as_deref().unwrap_or(text))
@@ -50,8 +59,16 @@ impl Receipt {
 
     /// The outcome that this row has for the real file, if the what-if has changed it.
     pub(super) fn real_outcome(&self, row: usize) -> Option<Outcome> {
-        let row = self.tree.rows.get(row).filter(|row| self.is_hypothetical() && matches!(row.node, Node::Check(_)))?;
-        self.what_if.real.check(row.id).map(|check| check.outcome).filter(|&outcome| outcome != row.outcome)
+        let row = self
+            .tree
+            .rows
+            .get(row)
+            .filter(|row| self.is_hypothetical() && matches!(row.node, Node::Check(_)))?;
+        self.what_if
+            .real
+            .check(row.id)
+            .map(|check| check.outcome)
+            .filter(|&outcome| outcome != row.outcome)
     }
 
     /// The worst of the rows that the edit which is being typed has changed.
@@ -71,13 +88,23 @@ impl Receipt {
             return Err("Move to the value that you want to change, and press e again.".into());
         };
         let (outline, pointer) = (self.outline(), self.outline().pointer(line));
-        let original = outline.document.editable(&pointer).map_err(|error| format!("No what-if: {error}."))?;
+        let original = outline
+            .document
+            .editable(&pointer)
+            .map_err(|error| format!("No what-if: {error}."))?;
         if original.len() > MAX_EDITED_BYTES {
             return Err("This value is too large to edit. Choose one inside it.".into());
         }
-        let name = outline.member(line).and_then(|(name, _)| name).unwrap_or(&pointer).to_owned();
-        self.what_if.editing =
-            Some(Editing { document: outline.document.clone(), pointer, original: original.clone() });
+        let name = outline
+            .member(line)
+            .and_then(|(name, _)| name)
+            .unwrap_or(&pointer)
+            .to_owned();
+        self.what_if.editing = Some(Editing {
+            document: outline.document.clone(),
+            pointer,
+            original: original.clone(),
+        });
         self.select(Pane::Document, line);
         Ok((name, original))
     }
@@ -85,7 +112,11 @@ impl Receipt {
     /// Runs every check on the text as it stands.
     pub fn try_edit(&mut self, text: &str, context: &Context) -> Result<(), String> {
         self.verify(&self.what_if.edited(text)?, context, false);
-        let pointer = self.what_if.editing.as_ref().map(|editing| editing.pointer.as_str());
+        let pointer = self
+            .what_if
+            .editing
+            .as_ref()
+            .map(|editing| editing.pointer.as_str());
         let line = pointer.and_then(|pointer| self.outline().lines_at(pointer).first().copied());
         self.select(Pane::Document, line.unwrap_or(0));
         Ok(())
@@ -93,7 +124,12 @@ impl Receipt {
 
     pub fn keep_edit(&mut self, text: &str, context: &Context) -> Result<(), String> {
         let edited = self.what_if.edited(text)?;
-        if self.what_if.editing.take().is_some_and(|editing| editing.original != text) {
+        if self
+            .what_if
+            .editing
+            .take()
+            .is_some_and(|editing| editing.original != text)
+        {
             self.what_if.versions.push(edited);
         }
         self.show_latest(context);
@@ -103,17 +139,28 @@ impl Receipt {
     pub fn cancel_edit(&mut self, context: &Context) {
         if let Some(editing) = self.what_if.editing.take() {
             self.show_latest(context);
-            if let Some(document) =
-                self.outlines.iter().position(|outline| outline.document.name == editing.document.name)
+            if let Some(document) = self
+                .outlines
+                .iter()
+                .position(|outline| outline.document.name == editing.document.name)
             {
                 self.show_document(document);
-                self.select(Pane::Document, self.outline().lines_at(&editing.pointer).first().copied().unwrap_or(0));
+                self.select(
+                    Pane::Document,
+                    self.outline()
+                        .lines_at(&editing.pointer)
+                        .first()
+                        .copied()
+                        .unwrap_or(0),
+                );
             }
         }
     }
 
     pub fn undo(&mut self, context: &Context) {
-        self.what_if.versions.truncate(self.what_if.versions.len().saturating_sub(1).max(1));
+        self.what_if
+            .versions
+            .truncate(self.what_if.versions.len().saturating_sub(1).max(1));
         self.show_latest(context);
     }
 

@@ -37,13 +37,24 @@ impl Wrapping<'_> {
     /// Each byte takes three columns as hex and one as a character.
     pub fn bytes_per_hex_row(&self) -> usize {
         let fitting = self.shape.width.saturating_sub(self.offset_digits() + 2) / 4;
-        if fitting >= 8 { fitting / 8 * 8 } else { fitting.max(1) }
+        if fitting >= 8 {
+            fitting / 8 * 8
+        } else {
+            fitting.max(1)
+        }
     }
 
     /// What is drawn for the bytes at this offset. A line feed is one column, and ends its row.
     pub fn glyph(&self, at: usize) -> Glyph<'_> {
         let glyph = glyph_at(self.bytes, at, self.shape.is_ascii);
-        Glyph { width: if self.bytes[at] == b'\n' { 1 } else { glyph.width }, ..glyph }
+        Glyph {
+            width: if self.bytes[at] == b'\n' {
+                1
+            } else {
+                glyph.width
+            },
+            ..glyph
+        }
     }
 
     pub fn range(&self, row: usize) -> Range<usize> {
@@ -71,7 +82,9 @@ impl Wrapping<'_> {
             let mut starts = vec![at];
             while at < end {
                 let glyph = self.glyph(at);
-                if used > 0 && (used + glyph.width > self.shape.width || self.bytes[at - 1] == b'\n') {
+                if used > 0
+                    && (used + glyph.width > self.shape.width || self.bytes[at - 1] == b'\n')
+                {
                     starts.push(at);
                     used = 0;
                 }
@@ -85,12 +98,16 @@ impl Wrapping<'_> {
 
 impl Rows for Wrapping<'_> {
     fn row_of(&self, at: usize) -> usize {
-        let Some(at) = self.bytes.len().checked_sub(1).map(|last| at.min(last)) else { return 0 };
+        let Some(at) = self.bytes.len().checked_sub(1).map(|last| at.min(last)) else {
+            return 0;
+        };
         if self.shape.is_hex {
             return at - at % self.bytes_per_hex_row();
         }
         let starts = self.starts(self.block_of(at));
-        starts[starts.partition_point(|&start| start <= at).saturating_sub(1)]
+        starts[starts
+            .partition_point(|&start| start <= at)
+            .saturating_sub(1)]
     }
 
     fn next(&self, row: usize) -> Option<usize> {
@@ -98,7 +115,10 @@ impl Rows for Wrapping<'_> {
             row + self.bytes_per_hex_row()
         } else {
             let (block, starts) = (self.block_of(row), self.starts(self.block_of(row)));
-            starts.get(starts.partition_point(|&start| start <= row)).copied().unwrap_or(self.block_start(block + 1))
+            starts
+                .get(starts.partition_point(|&start| start <= row))
+                .copied()
+                .unwrap_or(self.block_start(block + 1))
         };
         (next < self.bytes.len()).then_some(next)
     }

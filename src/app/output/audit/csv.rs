@@ -19,7 +19,13 @@ const COLUMNS: [&str; 12] = [
 ];
 
 pub fn header() -> Vec<u8> {
-    record(COLUMNS.into_iter().chain(Remark::ALL.map(Remark::key)).chain(["first_problem"]).map(str::to_owned))
+    record(
+        COLUMNS
+            .into_iter()
+            .chain(Remark::ALL.map(Remark::key))
+            .chain(["first_problem"])
+            .map(str::to_owned),
+    )
 }
 
 pub fn row(judged: &Judged) -> Vec<u8> {
@@ -27,7 +33,12 @@ pub fn row(judged: &Judged) -> Vec<u8> {
     let text = |text: Option<&str>| text.unwrap_or_default().to_owned();
     let cells: [String; COLUMNS.len()] = [
         judged.source().to_owned(),
-        judged.location.position.line.map(|line| line.to_string()).unwrap_or_default(),
+        judged
+            .location
+            .position
+            .line
+            .map(|line| line.to_string())
+            .unwrap_or_default(),
         report.pointer().to_owned(),
         text(report.format().id),
         report.status().name().to_owned(),
@@ -36,17 +47,35 @@ pub fn row(judged: &Judged) -> Vec<u8> {
         text(report.signer()),
         text(report.says()),
         text(report.action_ref()),
-        report.key().map(|key| key.public().fingerprint().to_string()).unwrap_or_default(),
-        report.key().map(|key| key.origin().to_string()).unwrap_or_default(),
+        report
+            .key()
+            .map(|key| key.public().fingerprint().to_string())
+            .unwrap_or_default(),
+        report
+            .key()
+            .map(|key| key.origin().to_string())
+            .unwrap_or_default(),
     ];
-    let remarks =
-        Remark::ALL.map(|remark| judged.summary.rules(remark).map(|rule| rule.id).collect::<Vec<_>>().join(" "));
-    let first = report.problems().first().map(|check| story::sentence(check)).unwrap_or_default();
+    let remarks = Remark::ALL.map(|remark| {
+        judged
+            .summary
+            .rules(remark)
+            .map(|rule| rule.id)
+            .collect::<Vec<_>>()
+            .join(" ")
+    });
+    let first = report
+        .problems()
+        .first()
+        .map(|check| story::sentence(check))
+        .unwrap_or_default();
     record(cells.into_iter().chain(remarks).chain([first]))
 }
 
 fn record(cells: impl Iterator<Item = String>) -> Vec<u8> {
-    let mut writer = ::csv::WriterBuilder::new().buffer_capacity(1024).from_writer(Vec::new());
+    let mut writer = ::csv::WriterBuilder::new()
+        .buffer_capacity(1024)
+        .from_writer(Vec::new());
     // Writing to a Vec cannot fail.
     let _ = writer.write_record(cells.map(|cell| inert(&cell)));
     writer.into_inner().unwrap_or_default()
@@ -56,6 +85,14 @@ fn record(cells: impl Iterator<Item = String>) -> Vec<u8> {
 fn inert(cell: &str) -> String {
     let cell = gate::visible(cell, false);
     let starts = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
-    let guard = |part: &str| if part.trim_start_matches([' ', '"']).starts_with(starts) { "'" } else { "" };
-    cell.split_inclusive(';').flat_map(|part| [guard(part), part]).collect()
+    let guard = |part: &str| {
+        if part.trim_start_matches([' ', '"']).starts_with(starts) {
+            "'"
+        } else {
+            ""
+        }
+    };
+    cell.split_inclusive(';')
+        .flat_map(|part| [guard(part), part])
+        .collect()
 }

@@ -18,7 +18,11 @@ pub struct Target {
 fn resolved(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().or_else(|_| {
         let path = std::path::absolute(path)?;
-        Ok(path.parent().unwrap_or(&path).canonicalize()?.join(path.file_name().unwrap_or_default()))
+        Ok(path
+            .parent()
+            .unwrap_or(&path)
+            .canonicalize()?
+            .join(path.file_name().unwrap_or_default()))
     })
 }
 
@@ -29,10 +33,14 @@ fn cannot_write(path: &Path) -> String {
 impl Target {
     /// Fails now, not after a long run, if a path cannot be used.
     pub fn open_all(paths: [Option<&Path>; 2], session: &Session) -> Result<[Option<Self>; 2]> {
-        let [first, second] = paths
-            .map(|path| path.map(|path| Self::open(path, session).with_context(|| cannot_write(path))).transpose());
+        let [first, second] = paths.map(|path| {
+            path.map(|path| Self::open(path, session).with_context(|| cannot_write(path)))
+                .transpose()
+        });
         match [first?, second?] {
-            [Some(first), Some(second)] if first.path == second.path => bail!("--html and --csv name the same file"),
+            [Some(first), Some(second)] if first.path == second.path => {
+                bail!("--html and --csv name the same file")
+            }
             targets => Ok(targets),
         }
     }
@@ -48,7 +56,9 @@ impl Target {
             .iter()
             .filter_map(|input| input.path())
             .chain(session.aids.iter().map(|aid| &*aid.path));
-        if path.exists() && inputs.any(|input| input.canonicalize().is_ok_and(|input| input == path)) {
+        if path.exists()
+            && inputs.any(|input| input.canonicalize().is_ok_and(|input| input == path))
+        {
             bail!("it is one of the inputs");
         }
         let draft = BufWriter::new(tempfile::tempfile_in(path.parent().unwrap_or(&path))?);
@@ -56,7 +66,9 @@ impl Target {
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.draft.write_all(bytes).with_context(|| cannot_write(&self.path))
+        self.draft
+            .write_all(bytes)
+            .with_context(|| cannot_write(&self.path))
     }
 
     pub fn commit(self) -> Result<()> {
@@ -64,8 +76,10 @@ impl Target {
         let publish = || -> io::Result<()> {
             let mut draft = draft.into_inner()?;
             draft.rewind()?;
-            let mut copy =
-                tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |path| File::create_new(path))?;
+            let mut copy = tempfile::Builder::new()
+                .make_in(path.parent().unwrap_or(&path), |path| {
+                    File::create_new(path)
+                })?;
             if let Ok(old) = path.metadata() {
                 copy.as_file().set_permissions(old.permissions())?;
             }

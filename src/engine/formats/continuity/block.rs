@@ -57,11 +57,20 @@ pub struct Block {
 }
 
 /// Decides the rules about the block and the signature in it.
-pub fn check(kind: Kind, sheet: &mut Sheet, record: &Object, signed: &Signed, trust: &Trust) -> Block {
+pub fn check(
+    kind: Kind,
+    sheet: &mut Sheet,
+    record: &Object,
+    signed: &Signed,
+    trust: &Trust,
+) -> Block {
     let block = record.get(BLOCK).and_then(Json::as_object);
-    let fields = block.map(|block| Fields::new(block, RECORD, "/signature", &MEMBERS).strings_only());
+    let fields =
+        block.map(|block| Fields::new(block, RECORD, "/signature", &MEMBERS).strings_only());
     let signature = encoding(sheet, record, fields);
-    let presented = block.and_then(|block| block.text("public_key")).and_then(raw_key);
+    let presented = block
+        .and_then(|block| block.text("public_key"))
+        .and_then(raw_key);
 
     let signer_at = kind.schema().signer_at;
     let whole = Json::Object(record.clone());
@@ -85,7 +94,10 @@ pub fn check(kind: Kind, sheet: &mut Sheet, record: &Object, signed: &Signed, tr
     );
     let Some(fields) = fields else {
         sheet.block_all(RULES, &MEMBERS);
-        return Block { presented, suspect: None };
+        return Block {
+            presented,
+            suspect: None,
+        };
     };
     match signer_at.split('/').nth(1) {
         Some(member) if !record.has(member) => sheet.block(&SIGNER, &payload::MEMBERS),
@@ -93,41 +105,73 @@ pub fn check(kind: Kind, sheet: &mut Sheet, record: &Object, signed: &Signed, tr
     }
     presented_key(sheet, fields, presented, &keys);
 
-    let suspect = signature::suspect(sheet, &keys, &ENCODING, fields.object.text("signature")).map(|suspect| Suspect {
-        presented: presented.filter(|raw| keys.find(raw).is_none()).and_then(|raw| PublicKey::from_bytes(&raw).ok()),
-        block: block.cloned(),
-        ..suspect
-    });
+    let suspect = signature::suspect(sheet, &keys, &ENCODING, fields.object.text("signature")).map(
+        |suspect| Suspect {
+            presented: presented
+                .filter(|raw| keys.find(raw).is_none())
+                .and_then(|raw| PublicKey::from_bytes(&raw).ok()),
+            block: block.cloned(),
+            ..suspect
+        },
+    );
     Block { presented, suspect }
 }
 
-fn encoding(sheet: &mut Sheet, record: &Object, fields: Option<Fields>) -> Result<[u8; 64], &'static Rule> {
+fn encoding(
+    sheet: &mut Sheet,
+    record: &Object,
+    fields: Option<Fields>,
+) -> Result<[u8; 64], &'static Rule> {
     let Some(fields) = fields else {
-        sheet.record(&MEMBERS, Outcome::Fail, Fields::new(record, RECORD, "", &MEMBERS).misfit(BLOCK, "an object"));
+        sheet.record(
+            &MEMBERS,
+            Outcome::Fail,
+            Fields::new(record, RECORD, "", &MEMBERS).misfit(BLOCK, "an object"),
+        );
         sheet.block_all(&[&ALGORITHM, &ENCODING], &MEMBERS);
         return Err(&MEMBERS);
     };
-    let misfit = NAMES.into_iter().find(|name| fields.object.text(name).is_none()).map(|name| (name, "a string"));
+    let misfit = NAMES
+        .into_iter()
+        .find(|name| fields.object.text(name).is_none())
+        .map(|name| (name, "a string"));
     fields.closed(sheet, "signature block", (&NAMES, None), misfit);
     let _ = fields.word(sheet, &ALGORITHM, "alg", &["ed25519"]);
     let wanted = || "the padded, standard base64 of 64 bytes".to_owned();
-    fields.parse(sheet, &ENCODING, "signature", wanted, |text| fixed_base64(&BASE64_STANDARD, text))
+    fields.parse(sheet, &ENCODING, "signature", wanted, |text| {
+        fixed_base64(&BASE64_STANDARD, text)
+    })
 }
 
 fn key_id(sheet: &mut Sheet, fields: Fields, signer: Option<&Json>, signer_at: &str) {
     let Some(key_id) = fields.object.text("key_id") else {
         return sheet.block(&SIGNER, &MEMBERS);
     };
-    sheet.require(&SIGNER, signer.and_then(Json::as_str) == Some(key_id), || {
-        let evidence = Evidence::says("The signature block names another signer than the signed core does.")
-            .versus(signer.map_or("nothing".to_owned(), Json::preview), quoted(key_id));
-        fields.cite(evidence, "key_id").at(RECORD, signer_at)
-    });
+    sheet.require(
+        &SIGNER,
+        signer.and_then(Json::as_str) == Some(key_id),
+        || {
+            let evidence = Evidence::says(
+                "The signature block names another signer than the signed core does.",
+            )
+            .versus(
+                signer.map_or("nothing".to_owned(), Json::preview),
+                quoted(key_id),
+            );
+            fields.cite(evidence, "key_id").at(RECORD, signer_at)
+        },
+    );
 }
 
 fn presented_key(sheet: &mut Sheet, fields: Fields, presented: Option<[u8; 32]>, keys: &Keys) {
     let Some(raw) = presented else {
-        let _ = fields.parse(sheet, &PRESENTED, "public_key", || "an Ed25519 key in base64 SPKI".into(), raw_key);
+        let _ = fields.parse(
+            sheet,
+            &PRESENTED,
+            "public_key",
+            || "an Ed25519 key in base64 SPKI".into(),
+            raw_key,
+        );
         return;
     };
     if sheet.outcome(&KEY) != Some(Outcome::Pass) {
@@ -135,15 +179,29 @@ fn presented_key(sheet: &mut Sheet, fields: Fields, presented: Option<[u8; 32]>,
     }
     // A trusted key that is presented is the expected one, unless another verifies.
     let expected = sheet.facts.key.clone();
-    let holds = expected.as_ref().is_some_and(|key| *key.public().as_bytes() == raw);
+    let holds = expected
+        .as_ref()
+        .is_some_and(|key| *key.public().as_bytes() == raw);
     sheet.require(&PRESENTED, holds, || {
         let message = match keys.find(&raw) {
             Some(_) => "The receipt presents one trusted key, and verifies under another.",
             None => "The receipt presents a key that is not trusted for its signer.",
         };
         let expected = expected.as_ref().map_or(keys.list(), std::slice::from_ref);
-        let expected = listed(expected.iter().map(|key| key.public().fingerprint().to_string()), " or ");
-        let expected = if expected.is_empty() { "the publisher's fingerprint" } else { &expected };
-        fields.cite(Evidence::says(message).wants(expected, PublicKey::fingerprint_of(&raw).to_string()), "public_key")
+        let expected = listed(
+            expected
+                .iter()
+                .map(|key| key.public().fingerprint().to_string()),
+            " or ",
+        );
+        let expected = if expected.is_empty() {
+            "the publisher's fingerprint"
+        } else {
+            &expected
+        };
+        fields.cite(
+            Evidence::says(message).wants(expected, PublicKey::fingerprint_of(&raw).to_string()),
+            "public_key",
+        )
     });
 }

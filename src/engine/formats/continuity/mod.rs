@@ -28,13 +28,19 @@ pub const RECORD: &str = "Receipt";
 /// The one member that is not signed.
 const BLOCK: &str = "signature";
 
-pub const EVALUATION_PROVES: &str = "The named evaluator signed this pre-execution state for this action and policy.";
-pub const EVALUATION_DOES_NOT_PROVE: &str =
-    "Release, execution, payment finality, that the output is correct, legal sufficiency or x402 conformance.";
+pub const EVALUATION_PROVES: &str =
+    "The named evaluator signed this pre-execution state for this action and policy.";
+pub const EVALUATION_DOES_NOT_PROVE: &str = "Release, execution, payment finality, that the output is correct, legal sufficiency or x402 conformance.";
 
 /// The rules of an evaluation up to its replay, which a fixture shares.
-pub const EVALUATION_RULES: [&[&Rule]; 6] =
-    [envelope::RULES, block::ENVELOPE_RULES, signature::RULES, block::RULES, listing::RULES, payload::EVALUATION_RULES];
+pub const EVALUATION_RULES: [&[&Rule]; 6] = [
+    envelope::RULES,
+    block::ENVELOPE_RULES,
+    signature::RULES,
+    block::RULES,
+    listing::RULES,
+    payload::EVALUATION_RULES,
+];
 
 pub static EVALUATION: Handler = Handler {
     format: Format {
@@ -44,7 +50,16 @@ pub static EVALUATION: Handler = Handler {
         does_not_prove: EVALUATION_DOES_NOT_PROVE,
         rules: {
             let [envelope, block, signature, signer, listing, payload] = EVALUATION_RULES;
-            &[envelope, block, signature, signer, listing, payload, replay::LINK_RULES, replay::STATE_RULES]
+            &[
+                envelope,
+                block,
+                signature,
+                signer,
+                listing,
+                payload,
+                replay::LINK_RULES,
+                replay::STATE_RULES,
+            ]
         },
     },
     recognises: |object| object.text("schema_id") == Some(EVALUATION_SCHEMA),
@@ -125,13 +140,23 @@ impl Kind {
                 ],
                 optional: Some(("reason_code", &replay::REASON_CODES)),
                 signer_at: "/evaluator_id",
-                state: Some(("evaluation_state", &["PASS", "FAIL", "INDETERMINATE", "EVALUATOR_TIMEOUT"])),
+                state: Some((
+                    "evaluation_state",
+                    &["PASS", "FAIL", "INDETERMINATE", "EVALUATOR_TIMEOUT"],
+                )),
                 time: "evaluated_at",
                 usage: Some("continuity_evaluation_receipt_signing"),
             },
             Self::Outcome => &Schema {
                 id: OUTCOME_SCHEMA,
-                order: &["schema_id", "action_ref", "executor_id", "outcome_state", "recorded_at", "reason"],
+                order: &[
+                    "schema_id",
+                    "action_ref",
+                    "executor_id",
+                    "outcome_state",
+                    "recorded_at",
+                    "reason",
+                ],
                 optional: Some(("reason", &[])),
                 signer_at: "/executor_id",
                 state: Some(("outcome_state", &["PROCEEDED", "BLOCKED", "FAILED"])),
@@ -140,7 +165,13 @@ impl Kind {
             },
             Self::Assertion => &Schema {
                 id: ASSERTION_SCHEMA,
-                order: &["schema_id", "version", "published_at", "publisher", "bindings"],
+                order: &[
+                    "schema_id",
+                    "version",
+                    "published_at",
+                    "publisher",
+                    "bindings",
+                ],
                 optional: None,
                 signer_at: "/publisher/id",
                 state: None,
@@ -165,7 +196,11 @@ fn check(kind: Kind, sheet: &mut Sheet, receipt: &Receipt, context: &Context) {
 }
 
 /// Decides the rules of an evaluation from its format up to its replay, and returns what is to be replayed.
-pub fn check_evaluation<'a>(sheet: &mut Sheet, receipt: &Receipt<'a>, context: &Context) -> Target<'a> {
+pub fn check_evaluation<'a>(
+    sheet: &mut Sheet,
+    receipt: &Receipt<'a>,
+    context: &Context,
+) -> Target<'a> {
     check_record(Kind::Evaluation, sheet, receipt, context)
 }
 
@@ -173,11 +208,19 @@ pub fn core_of(record: &Object) -> Json {
     Json::Object(record.without(BLOCK))
 }
 
-fn check_record<'a>(kind: Kind, sheet: &mut Sheet, receipt: &Receipt<'a>, context: &Context) -> Target<'a> {
+fn check_record<'a>(
+    kind: Kind,
+    sheet: &mut Sheet,
+    receipt: &Receipt<'a>,
+    context: &Context,
+) -> Target<'a> {
     let (schema, object) = (kind.schema(), receipt.object);
     envelope::known(sheet, schema.id, RECORD, "/schema_id");
     envelope::wrapper(sheet, receipt);
-    let signed = Signed { statement: object.canonical_without(BLOCK), framing: Framing::Canonical };
+    let signed = Signed {
+        statement: object.canonical_without(BLOCK),
+        framing: Framing::Canonical,
+    };
     let block = block::check(kind, sheet, object, &signed, &context.trust);
 
     let fields = Fields::new(object, RECORD, "", &payload::MEMBERS).ignoring(BLOCK);
@@ -187,14 +230,23 @@ fn check_record<'a>(kind: Kind, sheet: &mut Sheet, receipt: &Receipt<'a>, contex
         Kind::Assertion => assertion::check(sheet, object, block.presented),
         _ => target.faults = payload::check(kind, sheet, fields),
     }
-    let dated =
-        Dated { instant, text: object.text(schema.time).unwrap_or_default(), document: RECORD, member: schema.time };
+    let dated = Dated {
+        instant,
+        text: object.text(schema.time).unwrap_or_default(),
+        document: RECORD,
+        member: schema.time,
+    };
     listing::check(sheet, &context.trust, schema.usage, Some(dated));
 
     sheet.show(|| Document {
         cover: Cover::Signature,
         home: Home::At(receipt.subject.pointer.clone()),
-        ..Document::plain(RECORD, "Signed core", Some(Json::Object(object.clone())), signed.statement.clone())
+        ..Document::plain(
+            RECORD,
+            "Signed core",
+            Some(Json::Object(object.clone())),
+            signed.statement.clone(),
+        )
     });
     let role = match kind {
         Kind::Evaluation => Some(Role::Evaluation),
@@ -202,19 +254,26 @@ fn check_record<'a>(kind: Kind, sheet: &mut Sheet, receipt: &Receipt<'a>, contex
         Kind::Assertion => None,
     };
     let facts = &mut sheet.facts;
-    facts.act = role.zip(object.text("action_ref")).map(|(role, action)| Act {
-        role,
-        action_ref: action.into(),
-        time: instant.ok(),
-    });
-    facts.says = schema.state.and_then(|(name, _)| object.text(name)).map(Into::into);
+    facts.act = role
+        .zip(object.text("action_ref"))
+        .map(|(role, action)| Act {
+            role,
+            action_ref: action.into(),
+            time: instant.ok(),
+        });
+    facts.says = schema
+        .state
+        .and_then(|(name, _)| object.text(name))
+        .map(Into::into);
     facts.signed = Some(signed);
     facts.suspect = block.suspect.map(|suspect| {
         let vocabularies = schema.state.iter().chain(&schema.optional);
         Box::new(Suspect {
             core: Some(core_of(object)),
             order: schema.order,
-            vocabularies: vocabularies.map(|(name, words)| Vocabulary::new(format!("/{name}"), *words)).collect(),
+            vocabularies: vocabularies
+                .map(|(name, words)| Vocabulary::new(format!("/{name}"), *words))
+                .collect(),
             optional: schema.optional,
             time_member: Some(schema.time),
             ..suspect

@@ -148,7 +148,11 @@ pub fn check(sheet: &mut Sheet, roles: &Roles) {
 }
 
 fn only_if(applies: bool, reason: &'static str) -> Result<(), Undecided> {
-    if applies { Ok(()) } else { Err(Undecided::DoesNotApply(reason)) }
+    if applies {
+        Ok(())
+    } else {
+        Err(Undecided::DoesNotApply(reason))
+    }
 }
 
 fn any_of(words: &Words) -> String {
@@ -170,7 +174,12 @@ impl<'a> Roles<'a> {
     }
 
     fn is_unexecuted(&self) -> Result<bool, Undecided> {
-        Ok(self.profile.rules().statuses.not_executed.has(self.word(Role::Status)?))
+        Ok(self
+            .profile
+            .rules()
+            .statuses
+            .not_executed
+            .has(self.word(Role::Status)?))
     }
 
     fn is_preparation(&self) -> Result<bool, Undecided> {
@@ -178,17 +187,24 @@ impl<'a> Roles<'a> {
     }
 
     fn lineage(&self) -> Result<&'a [Json], Undecided> {
-        self.get(Role::Lineage)?.as_array().ok_or(Undecided::DoesNotApply("The lineage is null."))
+        self.get(Role::Lineage)?
+            .as_array()
+            .ok_or(Undecided::DoesNotApply("The lineage is null."))
     }
 }
 
 fn outcome(sheet: &mut Sheet, roles: &Roles) -> Decided {
     let (decision, status) = (roles.word(Role::Decision)?, roles.word(Role::Status)?);
     let kinds = roles.profile.rules().decisions.kinds();
-    let statuses = kinds.into_iter().find(|kind| kind.words.has(decision)).map(|kind| &kind.statuses);
+    let statuses = kinds
+        .into_iter()
+        .find(|kind| kind.words.has(decision))
+        .map(|kind| &kind.statuses);
     let holds = statuses.is_some_and(|statuses| statuses.has(status)) || roles.is_preparation()?;
     Ok(sheet.require(&OUTCOME, holds, || {
-        let evidence = Evidence::says(format!("The decision is {decision}, yet the status is {status}."));
+        let evidence = Evidence::says(format!(
+            "The decision is {decision}, yet the status is {status}."
+        ));
         roles.cite(
             evidence.wants(statuses.map(any_of).unwrap_or_default(), quoted(status)),
             &[Role::Status, Role::Decision],
@@ -197,18 +213,40 @@ fn outcome(sheet: &mut Sheet, roles: &Roles) -> Decided {
 }
 
 fn reason_class(sheet: &mut Sheet, roles: &Roles) -> Decided {
-    let (decision, reason, is_success) = (roles.word(Role::Decision)?, roles.word(Role::Reason)?, roles.is_success()?);
+    let (decision, reason, is_success) = (
+        roles.word(Role::Decision)?,
+        roles.word(Role::Reason)?,
+        roles.is_success()?,
+    );
     let success_reasons = &roles.profile.rules().reasons.success;
-    Ok(sheet.require(&REASON_CLASS, is_success == success_reasons.has(reason), || {
-        let expected = format!("{}{}", if is_success { "" } else { "any reason but " }, any_of(success_reasons));
-        let evidence = Evidence::says(format!("The decision is {decision}, yet the reason is {reason}."));
-        roles.cite(evidence.wants(expected, quoted(reason)), &[Role::Reason, Role::Decision])
-    }))
+    Ok(sheet.require(
+        &REASON_CLASS,
+        is_success == success_reasons.has(reason),
+        || {
+            let expected = format!(
+                "{}{}",
+                if is_success { "" } else { "any reason but " },
+                any_of(success_reasons)
+            );
+            let evidence = Evidence::says(format!(
+                "The decision is {decision}, yet the reason is {reason}."
+            ));
+            roles.cite(
+                evidence.wants(expected, quoted(reason)),
+                &[Role::Reason, Role::Decision],
+            )
+        },
+    ))
 }
 
 fn success_claims(sheet: &mut Sheet, roles: &Roles) -> Decided {
     only_if(roles.is_success()?, "The decision is not a success.")?;
-    let read = [Role::Actor, Role::Delegate, Role::Lineage, Role::BlockingReason];
+    let read = [
+        Role::Actor,
+        Role::Delegate,
+        Role::Lineage,
+        Role::BlockingReason,
+    ];
     let mut wrong = Vec::new();
     for role in read {
         let value = roles.get(role)?;
@@ -217,21 +255,44 @@ fn success_claims(sheet: &mut Sheet, roles: &Roles) -> Decided {
         }
     }
     Ok(sheet.require(&SUCCESS_CLAIMS, wrong.is_empty(), || {
-        let found =
-            listed(wrong.iter().map(|(role, value)| format!("{} is {}", roles.name(*role), value.preview())), " and ");
-        let places: Vec<_> = if wrong.is_empty() { read.into() } else { wrong.iter().map(|(role, _)| *role).collect() };
+        let found = listed(
+            wrong
+                .iter()
+                .map(|(role, value)| format!("{} is {}", roles.name(*role), value.preview())),
+            " and ",
+        );
+        let places: Vec<_> = if wrong.is_empty() {
+            read.into()
+        } else {
+            wrong.iter().map(|(role, _)| *role).collect()
+        };
         let expected = "an actor, a delegate, a lineage and no blocking code";
         let evidence = Evidence::says(format!("It claims success, yet {found}."));
-        roles.cite(evidence.wants(expected, if wrong.is_empty() { "just that" } else { &found }), &places)
+        roles.cite(
+            evidence.wants(
+                expected,
+                if wrong.is_empty() {
+                    "just that"
+                } else {
+                    &found
+                },
+            ),
+            &places,
+        )
     }))
 }
 
 fn lineage_count(sheet: &mut Sheet, roles: &Roles) -> Decided {
     let count = roles.lineage()?.len();
-    Ok(sheet.require(&LINEAGE_COUNT, (1..=MAX_LINEAGE).contains(&count), || {
-        let evidence = Evidence::says(format!("The lineage has {count} references."));
-        roles.cite(evidence.wants(format!("1 to {MAX_LINEAGE}"), count.to_string()), &[Role::Lineage])
-    }))
+    Ok(
+        sheet.require(&LINEAGE_COUNT, (1..=MAX_LINEAGE).contains(&count), || {
+            let evidence = Evidence::says(format!("The lineage has {count} references."));
+            roles.cite(
+                evidence.wants(format!("1 to {MAX_LINEAGE}"), count.to_string()),
+                &[Role::Lineage],
+            )
+        }),
+    )
 }
 
 fn lineage_distinct(sheet: &mut Sheet, roles: &Roles) -> Decided {
@@ -247,49 +308,103 @@ fn lineage_distinct(sheet: &mut Sheet, roles: &Roles) -> Decided {
             None => roles.cite(Evidence::default(), &[Role::Lineage]),
             Some([first, again]) => {
                 let name = lineage[first].preview();
-                Evidence::says(format!("The lineage names {name} twice, at positions {} and {}.", first + 1, again + 1))
-                    .at_each(PAYLOAD, [first, again].map(|index| format!("{}/{index}", roles.pointer(Role::Lineage))))
+                Evidence::says(format!(
+                    "The lineage names {name} twice, at positions {} and {}.",
+                    first + 1,
+                    again + 1
+                ))
+                .at_each(
+                    PAYLOAD,
+                    [first, again].map(|index| format!("{}/{index}", roles.pointer(Role::Lineage))),
+                )
             }
         };
-        evidence.wants(format!("{} different references", lineage.len()), first_seen.len().to_string())
+        evidence.wants(
+            format!("{} different references", lineage.len()),
+            first_seen.len().to_string(),
+        )
     }))
 }
 
 fn actor_delegate(sheet: &mut Sheet, roles: &Roles) -> Decided {
     let (actor, delegate) = (roles.get(Role::Actor)?, roles.get(Role::Delegate)?);
-    only_if(!actor.is_null() && !delegate.is_null(), "The actor or the delegate is null.")?;
+    only_if(
+        !actor.is_null() && !delegate.is_null(),
+        "The actor or the delegate is null.",
+    )?;
     Ok(sheet.require(&ACTOR_DELEGATE, actor == delegate, || {
-        let evidence = Evidence::says("The delegate is not the actor.").versus(actor.preview(), delegate.preview());
+        let evidence = Evidence::says("The delegate is not the actor.")
+            .versus(actor.preview(), delegate.preview());
         roles.cite(evidence, &[Role::Delegate, Role::Actor])
     }))
 }
 
 fn denial_reasons(sheet: &mut Sheet, roles: &Roles) -> Decided {
-    only_if(roles.decision_is(&roles.profile.rules().decisions.denial)?, "The decision is not a denial.")?;
+    only_if(
+        roles.decision_is(&roles.profile.rules().decisions.denial)?,
+        "The decision is not a denial.",
+    )?;
     let (reason, blocking) = (roles.get(Role::Reason)?, roles.get(Role::BlockingReason)?);
     Ok(sheet.require(&DENIAL_REASONS, reason == blocking, || {
-        let (blocking_name, reason_name) = (roles.name(Role::BlockingReason), roles.name(Role::Reason));
-        let evidence = Evidence::says(format!("The action was denied, and {blocking_name} is not its {reason_name}."));
-        roles.cite(evidence.versus(reason.preview(), blocking.preview()), &[Role::BlockingReason, Role::Reason])
+        let (blocking_name, reason_name) =
+            (roles.name(Role::BlockingReason), roles.name(Role::Reason));
+        let evidence = Evidence::says(format!(
+            "The action was denied, and {blocking_name} is not its {reason_name}."
+        ));
+        roles.cite(
+            evidence.versus(reason.preview(), blocking.preview()),
+            &[Role::BlockingReason, Role::Reason],
+        )
     }))
 }
 
 fn fail_safely_reason(sheet: &mut Sheet, roles: &Roles) -> Decided {
-    fail_safely_code(sheet, roles, &FAIL_SAFELY_REASON, Role::Reason, &roles.profile.rules().reasons.objective)
+    fail_safely_code(
+        sheet,
+        roles,
+        &FAIL_SAFELY_REASON,
+        Role::Reason,
+        &roles.profile.rules().reasons.objective,
+    )
 }
 
 fn fail_safely_cause(sheet: &mut Sheet, roles: &Roles) -> Decided {
-    fail_safely_code(sheet, roles, &FAIL_SAFELY_CAUSE, Role::BlockingReason, &roles.profile.rules().reasons.causes)
+    fail_safely_code(
+        sheet,
+        roles,
+        &FAIL_SAFELY_CAUSE,
+        Role::BlockingReason,
+        &roles.profile.rules().reasons.causes,
+    )
 }
 
-fn fail_safely_code(sheet: &mut Sheet, roles: &Roles, rule: &'static Rule, role: Role, codes: &Words) -> Decided {
-    only_if(roles.decision_is(&roles.profile.rules().decisions.fail_safely)?, "The decision is not a safe failure.")?;
+fn fail_safely_code(
+    sheet: &mut Sheet,
+    roles: &Roles,
+    rule: &'static Rule,
+    role: Role,
+    codes: &Words,
+) -> Decided {
+    only_if(
+        roles.decision_is(&roles.profile.rules().decisions.fail_safely)?,
+        "The decision is not a safe failure.",
+    )?;
     let code = roles.get(role)?;
-    Ok(sheet.require(rule, code.as_str().is_some_and(|code| codes.has(code)), || {
-        let evidence =
-            Evidence::says(format!("A safe failure cannot give {} as its {}.", code.preview(), roles.name(role)));
-        roles.cite(evidence.wants(any_of(codes), code.preview()), &[role, Role::Decision])
-    }))
+    Ok(sheet.require(
+        rule,
+        code.as_str().is_some_and(|code| codes.has(code)),
+        || {
+            let evidence = Evidence::says(format!(
+                "A safe failure cannot give {} as its {}.",
+                code.preview(),
+                roles.name(role)
+            ));
+            roles.cite(
+                evidence.wants(any_of(codes), code.preview()),
+                &[role, Role::Decision],
+            )
+        },
+    ))
 }
 
 fn not_executed(sheet: &mut Sheet, roles: &Roles) -> Decided {
@@ -297,22 +412,33 @@ fn not_executed(sheet: &mut Sheet, roles: &Roles) -> Decided {
     let returned = roles.get(Role::Returned)?;
     Ok(sheet.require(&NOT_EXECUTED, returned.is_null(), || {
         let evidence = Evidence::says("The action was not executed, yet it returned a result.");
-        roles.cite(evidence.wants("null", returned.preview()), &[Role::Returned, Role::Status])
+        roles.cite(
+            evidence.wants("null", returned.preview()),
+            &[Role::Returned, Role::Status],
+        )
     }))
 }
 
 fn handle_origin(sheet: &mut Sheet, roles: &Roles) -> Decided {
     let handle = roles.get(Role::Handle)?;
-    Ok(sheet.require(&HANDLE_ORIGIN, handle.is_null() || roles.is_preparation()?, || {
-        let evidence = Evidence::says("The result has a handle, yet it is not a preparation.");
-        roles.cite(evidence.wants("null, or a preparation", handle.preview()), &[Role::Handle])
-    }))
+    Ok(sheet.require(
+        &HANDLE_ORIGIN,
+        handle.is_null() || roles.is_preparation()?,
+        || {
+            let evidence = Evidence::says("The result has a handle, yet it is not a preparation.");
+            roles.cite(
+                evidence.wants("null, or a preparation", handle.preview()),
+                &[Role::Handle],
+            )
+        },
+    ))
 }
 
 fn completed(sheet: &mut Sheet, roles: &Roles) -> Decided {
     let handle = roles.get(Role::Handle)?;
     Ok(sheet.require(&COMPLETED, handle.is_null(), || {
-        let evidence = Evidence::says("The result has a live handle, so the action is not complete.");
+        let evidence =
+            Evidence::says("The result has a live handle, so the action is not complete.");
         roles.cite(evidence.wants("null", handle.preview()), &[Role::Handle])
     }))
 }

@@ -12,7 +12,8 @@ use crate::engine::context::Context;
 use crate::engine::encoding::{fixed_hex, lowercase_hex};
 use crate::engine::json::{Json, Object};
 use crate::engine::report::{
-    Cover, Document, Evidence, FILE, Format, Framing, Home, Outcome, Rule, Sheet, Signed, Suspect, cite,
+    Cover, Document, Evidence, FILE, Format, Framing, Home, Outcome, Rule, Sheet, Signed, Suspect,
+    cite,
 };
 use crate::engine::trust::Signer;
 
@@ -76,7 +77,9 @@ pub static HANDLER: Handler = Handler {
 fn recognises(object: &Object) -> bool {
     object.has("payload_hex")
         || object.has("signature_hex")
-        || object.text("format").is_some_and(|format| format.starts_with("EZA-"))
+        || object
+            .text("format")
+            .is_some_and(|format| format.starts_with("EZA-"))
 }
 
 fn check(sheet: &mut Sheet, receipt: &Receipt, context: &Context) {
@@ -87,21 +90,43 @@ fn check(sheet: &mut Sheet, receipt: &Receipt, context: &Context) {
         return;
     }
     let fields = Fields::new(object, FILE, &subject.pointer, &MEMBERS);
-    fields.closed(sheet, "receipt", (&["format", "algorithm", "payload_hex", "signature_hex"], None), None);
+    fields.closed(
+        sheet,
+        "receipt",
+        (
+            &["format", "algorithm", "payload_hex", "signature_hex"],
+            None,
+        ),
+        None,
+    );
     // Another version may sign other bytes, so nothing more can be said of it.
-    if fields.word(sheet, &envelope::FORMAT, "format", &[FORMAT_ID]).is_err() && object.has("format") {
+    if fields
+        .word(sheet, &envelope::FORMAT, "format", &[FORMAT_ID])
+        .is_err()
+        && object.has("format")
+    {
         return sheet.block_rest(&envelope::FORMAT);
     }
     envelope::wrapper(sheet, receipt);
     let _ = fields.word(sheet, &ALGORITHM, "algorithm", &["Ed25519"]);
-    let signed =
-        decode_payload(sheet, fields).map(|statement| Signed { statement, framing: Framing::Prefixed(PREFIX) });
+    let signed = decode_payload(sheet, fields).map(|statement| Signed {
+        statement,
+        framing: Framing::Prefixed(PREFIX),
+    });
     let wanted = || "128 lowercase hex digits".to_owned();
     let signature = fields.parse(sheet, &SIGNATURE_HEX, "signature_hex", wanted, fixed_hex);
 
-    let input = signed.as_ref().map_err(|rule| *rule).and_then(|signed| Ok((signed, signature?)));
-    let request =
-        Request { signer: Signer::Unnamed, input, self_check: SelfCheck::None, document: PAYLOAD, signer_at: None };
+    let input = signed
+        .as_ref()
+        .map_err(|rule| *rule)
+        .and_then(|signed| Ok((signed, signature?)));
+    let request = Request {
+        signer: Signer::Unnamed,
+        input,
+        self_check: SelfCheck::None,
+        document: PAYLOAD,
+        signer_at: None,
+    };
     let keys = signature::check(sheet, &context.trust, &request);
     listing::check(sheet, &context.trust, None, None);
 
@@ -115,22 +140,37 @@ fn check(sheet: &mut Sheet, receipt: &Receipt, context: &Context) {
         Some(_) => format!("result profile {}", profile.label()).into(),
     });
     sheet.show(|| document(&signed, tree, subject.member("payload_hex")));
-    sheet.facts.suspect = signature::suspect(sheet, &keys, &SIGNATURE_HEX, object.text("signature_hex"))
-        .map(|suspect| Box::new(Suspect { vocabularies: result::vocabularies(&profile), ..suspect }));
+    sheet.facts.suspect =
+        signature::suspect(sheet, &keys, &SIGNATURE_HEX, object.text("signature_hex")).map(
+            |suspect| {
+                Box::new(Suspect {
+                    vocabularies: result::vocabularies(&profile),
+                    ..suspect
+                })
+            },
+        );
     sheet.facts.signed = Some(signed);
 }
 
 fn decode_payload(sheet: &mut Sheet, fields: Fields) -> Result<Vec<u8>, &'static Rule> {
     let digits = fields.object.text("payload_hex").map(str::len);
     if let Some(digits) = digits.filter(|&digits| digits > 2 * MAX_PAYLOAD_BYTES) {
-        let evidence = Evidence::says("The payload is too long.")
-            .wants(format!("at most {MAX_PAYLOAD_BYTES} bytes"), format!("{} bytes", digits.div_ceil(2)));
-        sheet.record(&PAYLOAD_HEX, Outcome::Fail, fields.cite(evidence, "payload_hex"));
+        let evidence = Evidence::says("The payload is too long.").wants(
+            format!("at most {MAX_PAYLOAD_BYTES} bytes"),
+            format!("{} bytes", digits.div_ceil(2)),
+        );
+        sheet.record(
+            &PAYLOAD_HEX,
+            Outcome::Fail,
+            fields.cite(evidence, "payload_hex"),
+        );
         return Err(&PAYLOAD_HEX);
     }
     let wanted = || "one or more whole bytes in lowercase hex".to_owned();
     fields.parse(sheet, &PAYLOAD_HEX, "payload_hex", wanted, |text| {
-        lowercase_hex(text).filter(|_| !text.is_empty()).map(Vec::from_iter)
+        lowercase_hex(text)
+            .filter(|_| !text.is_empty())
+            .map(Vec::from_iter)
     })
 }
 

@@ -67,11 +67,24 @@ static RECORD: Rule = Rule {
     advice: "The result may come from another release. Ask the signer.",
 };
 
-pub const RULES: &[&Rule] =
-    &[&JSON, &UNIQUE_KEYS, &MEMBERS, &KIND, &RELEASE_DIGEST, &AUTHORITY_DOMAIN, &EXPECTED, &RECORD];
+pub const RULES: &[&Rule] = &[
+    &JSON,
+    &UNIQUE_KEYS,
+    &MEMBERS,
+    &KIND,
+    &RELEASE_DIGEST,
+    &AUTHORITY_DOMAIN,
+    &EXPECTED,
+    &RECORD,
+];
 
 /// Decides every rule about the payload, and returns its tree if it has one.
-pub fn check(sheet: &mut Sheet, bytes: &[u8], profile: &Profile, release: Option<Digest>) -> Option<Json> {
+pub fn check(
+    sheet: &mut Sheet,
+    bytes: &[u8],
+    profile: &Profile,
+    release: Option<Digest>,
+) -> Option<Json> {
     let tree = match parse(bytes) {
         Ok(tree) => tree,
         Err(evidence) => {
@@ -81,11 +94,20 @@ pub fn check(sheet: &mut Sheet, bytes: &[u8], profile: &Profile, release: Option
         }
     };
     sheet.require(&JSON, tree.as_object().is_some(), || {
-        Evidence::says("The payload is not an object.").wants("an object", tree.preview()).at(PAYLOAD, "")
+        Evidence::says("The payload is not an object.")
+            .wants("an object", tree.preview())
+            .at(PAYLOAD, "")
     });
     match tree.as_object() {
         None => sheet.block_rest(&JSON),
-        Some(_) if !unique_names(sheet, &UNIQUE_KEYS, PAYLOAD, tree.repeated_member().as_deref()) => {
+        Some(_)
+            if !unique_names(
+                sheet,
+                &UNIQUE_KEYS,
+                PAYLOAD,
+                tree.repeated_member().as_deref(),
+            ) =>
+        {
             sheet.block_rest(&UNIQUE_KEYS)
         }
         Some(object) => check_members(sheet, object, profile, release),
@@ -94,17 +116,29 @@ pub fn check(sheet: &mut Sheet, bytes: &[u8], profile: &Profile, release: Option
 }
 
 fn parse(bytes: &[u8]) -> Result<Json, Box<Evidence>> {
-    let text = str::from_utf8(bytes).map_err(|_| bad_utf8_evidence("The payload", bytes, PAYLOAD, PREFIX.len()))?;
-    let lead =
-        if text.starts_with('\u{feff}') { "The payload has a byte-order mark" } else { "The payload is not JSON" };
-    json::parse(text).map_err(|error| syntax_evidence(lead, &error, text, PAYLOAD, PREFIX.len()).into())
+    let text = str::from_utf8(bytes)
+        .map_err(|_| bad_utf8_evidence("The payload", bytes, PAYLOAD, PREFIX.len()))?;
+    let lead = if text.starts_with('\u{feff}') {
+        "The payload has a byte-order mark"
+    } else {
+        "The payload is not JSON"
+    };
+    json::parse(text)
+        .map_err(|error| syntax_evidence(lead, &error, text, PAYLOAD, PREFIX.len()).into())
 }
 
 fn check_members(sheet: &mut Sheet, object: &Object, profile: &Profile, release: Option<Digest>) {
     let fields = Fields::new(object, PAYLOAD, "", &MEMBERS);
     let result = object.get("result");
-    let misfit = result.filter(|result| result.as_object().is_none()).map(|_| ("result", "an object"));
-    fields.closed(sheet, "payload", (&["kind", DIGEST_MEMBER, "authority_domain", "result"], None), misfit);
+    let misfit = result
+        .filter(|result| result.as_object().is_none())
+        .map(|_| ("result", "an object"));
+    fields.closed(
+        sheet,
+        "payload",
+        (&["kind", DIGEST_MEMBER, "authority_domain", "result"], None),
+        misfit,
+    );
     let _ = fields.word(sheet, &KIND, "kind", &["EZA-EVIDENCE-CLAIM"]);
     let grammar = &profile.rules().identifier;
     let _ = fields.parse(
@@ -114,23 +148,37 @@ fn check_members(sheet: &mut Sheet, object: &Object, profile: &Profile, release:
         || grammar.describe(),
         |text| grammar.accepts(text).then_some(()),
     );
-    let digest =
-        fields.parse(sheet, &RELEASE_DIGEST, DIGEST_MEMBER, || "64 lowercase hex digits".into(), Digest::from_hex);
+    let digest = fields.parse(
+        sheet,
+        &RELEASE_DIGEST,
+        DIGEST_MEMBER,
+        || "64 lowercase hex digits".into(),
+        Digest::from_hex,
+    );
     match digest {
         Ok(digest) => expected_release(sheet, fields, digest, release),
         Err(rule) => sheet.block(&EXPECTED, rule),
     }
 
-    let roles = match result.ok_or(&MEMBERS).and_then(|result| result::check(sheet, result, profile, &MEMBERS)) {
+    let roles = match result
+        .ok_or(&MEMBERS)
+        .and_then(|result| result::check(sheet, result, profile, &MEMBERS))
+    {
         Ok(roles) => roles,
         Err(rule) => return sheet.block_rest(rule),
     };
-    match digest.and_then(|digest| Ok((digest, roles.text(Role::ReleaseDigest)?.unwrap_or_default()))) {
+    match digest
+        .and_then(|digest| Ok((digest, roles.text(Role::ReleaseDigest)?.unwrap_or_default())))
+    {
         Err(rule) => sheet.block(&RECORD, rule),
         Ok((outer, inner)) => {
             sheet.require(&RECORD, Digest::from_hex(inner) == Some(outer), || {
-                let evidence = Evidence::says("The inner record names another release than the payload does.");
-                fields.cite(roles.cite(evidence.versus(outer.hex(), inner), &[Role::ReleaseDigest]), DIGEST_MEMBER)
+                let evidence =
+                    Evidence::says("The inner record names another release than the payload does.");
+                fields.cite(
+                    roles.cite(evidence.versus(outer.hex(), inner), &[Role::ReleaseDigest]),
+                    DIGEST_MEMBER,
+                )
             });
         }
     }
@@ -145,14 +193,19 @@ fn expected_release(sheet: &mut Sheet, fields: Fields, found: Digest, release: O
     };
     sheet.facts.basis.push(words.into());
     sheet.expect(&EXPECTED, release == Some(found), otherwise, || {
-        let evidence = match release {
-            Some(expected) => Evidence::says("The receipt is for another release than the one you expect.")
+        let evidence =
+            match release {
+                Some(expected) => Evidence::says(
+                    "The receipt is for another release than the one you expect.",
+                )
                 .versus(expected.hex(), found.hex())
                 .advise("Check your digest. If it is right, this is no evidence for your release."),
-            None => Evidence::says("No expected release was given. Add --release or --release-manifest.")
+                None => Evidence::says(
+                    "No expected release was given. Add --release or --release-manifest.",
+                )
                 .wants("a digest from you", found.hex())
                 .lacking(Input::Release),
-        };
+            };
         fields.cite(evidence, DIGEST_MEMBER)
     });
 }

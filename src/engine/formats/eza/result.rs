@@ -56,7 +56,12 @@ impl<'a> Roles<'a> {
 
     /// The member's name in this profile.
     pub fn name(&self, role: Role) -> &'a str {
-        self.profile.rules().pointer(role).rsplit('/').next().unwrap_or_default()
+        self.profile
+            .rules()
+            .pointer(role)
+            .rsplit('/')
+            .next()
+            .unwrap_or_default()
     }
 
     pub fn cite(&self, evidence: Evidence, roles: &[Role]) -> Evidence {
@@ -83,35 +88,52 @@ pub fn check<'a>(
         return Err(&LAYOUT);
     }
     let found = Role::ALL.map(|role| result.at(profile.rules().pointer(role)));
-    let values = Role::ALL.map(|role| found[role as usize].filter(|value| has_type(profile, role, value)));
+    let values =
+        Role::ALL.map(|role| found[role as usize].filter(|value| has_type(profile, role, value)));
     let roles = Roles { profile, values };
-    let refused: Vec<_> = Role::ALL.into_iter().filter(|&role| roles.get(role).is_err()).collect();
+    let refused: Vec<_> = Role::ALL
+        .into_iter()
+        .filter(|&role| roles.get(role).is_err())
+        .collect();
     sheet.require(&TYPES, refused.is_empty(), || match refused.first() {
         None => roles.cite(Evidence::default(), &Role::ALL),
         Some(&first) => {
             let names = listed(refused.iter().map(|&role| roles.name(role)), ", ");
-            let evidence = Evidence::says(format!("The profile does not allow the value of {names}."))
-                .wants(describe_type(profile, first), found[first as usize].map(Json::preview).unwrap_or_default());
+            let evidence =
+                Evidence::says(format!("The profile does not allow the value of {names}.")).wants(
+                    describe_type(profile, first),
+                    found[first as usize].map(Json::preview).unwrap_or_default(),
+                );
             roles.cite(evidence, &refused)
         }
     });
-    sheet.facts.says = found[Role::Decision as usize].and_then(Json::as_str).map(Into::into);
+    sheet.facts.says = found[Role::Decision as usize]
+        .and_then(Json::as_str)
+        .map(Into::into);
     Ok(roles)
 }
 
 fn inert(sheet: &mut Sheet, result: &Json, profile: &Profile) {
     let mut forbidden = Vec::new();
     result.walk(&Path::Root(ROOT), &mut |path, _| {
-        if path.name().is_some_and(|name| profile.rules().forbidden_names.has(name)) {
+        if path
+            .name()
+            .is_some_and(|name| profile.rules().forbidden_names.has(name))
+        {
             forbidden.push(path.to_string());
         }
         true
     });
     sheet.require(&INERT, forbidden.is_empty(), || {
         let found = listed(forbidden.iter().map(|pointer| quoted(pointer)), ", ");
-        let expected = format!("none of {}", listed(profile.rules().forbidden_names.iter(), ", "));
+        let expected = format!(
+            "none of {}",
+            listed(profile.rules().forbidden_names.iter(), ", ")
+        );
         match forbidden.as_slice() {
-            [] => Evidence::default().wants(expected, "none").at(PAYLOAD, ROOT),
+            [] => Evidence::default()
+                .wants(expected, "none")
+                .at(PAYLOAD, ROOT),
             _ => Evidence::says(format!("The result has a forbidden member: {found}."))
                 .wants(expected, found)
                 .at_each(PAYLOAD, forbidden.clone()),
@@ -122,8 +144,12 @@ fn inert(sheet: &mut Sheet, result: &Json, profile: &Profile) {
 fn layout(sheet: &mut Sheet, result: &Json, profile: &Profile) -> bool {
     let (mut faults, mut places) = (Vec::new(), Vec::new());
     for (pointer, names) in profile.closed_objects() {
-        let Some(value) = result.at(pointer) else { continue };
-        let mismatch = value.as_object().map(|object| Mismatch::of(object, names, &[]));
+        let Some(value) = result.at(pointer) else {
+            continue;
+        };
+        let mismatch = value
+            .as_object()
+            .map(|object| Mismatch::of(object, names, &[]));
         if mismatch.as_ref().is_some_and(Mismatch::is_empty) {
             continue;
         }
@@ -131,7 +157,9 @@ fn layout(sheet: &mut Sheet, result: &Json, profile: &Profile) -> bool {
         faults.push(format!(
             "{} {}",
             &place[1..],
-            mismatch.as_ref().map_or("is not an object".to_owned(), Mismatch::describe)
+            mismatch
+                .as_ref()
+                .map_or("is not an object".to_owned(), Mismatch::describe)
         ));
         let unexpected = mismatch.unwrap_or_default().unexpected;
         places.extend(unexpected.iter().map(|name| Path::join(&place, name)));
@@ -139,23 +167,47 @@ fn layout(sheet: &mut Sheet, result: &Json, profile: &Profile) -> bool {
     }
     // The profile may be what is wrong, so an unknown layout is never called forged.
     sheet.expect(&LAYOUT, faults.is_empty(), Outcome::Blocked, || {
-        let evidence =
-            Evidence::says(format!("The layout is not the profile's: {}. See --profile.", faults.join("; ")));
-        evidence.at_each(PAYLOAD, if places.is_empty() { vec![ROOT.to_owned()] } else { places })
+        let evidence = Evidence::says(format!(
+            "The layout is not the profile's: {}. See --profile.",
+            faults.join("; ")
+        ));
+        evidence.at_each(
+            PAYLOAD,
+            if places.is_empty() {
+                vec![ROOT.to_owned()]
+            } else {
+                places
+            },
+        )
     })
 }
 
 fn has_type(profile: &Profile, role: Role, value: &Json) -> bool {
     let rules = profile.rules();
-    let is_identifier = |value: &Json| value.as_str().is_some_and(|text| rules.identifier.accepts(text));
+    let is_identifier = |value: &Json| {
+        value
+            .as_str()
+            .is_some_and(|text| rules.identifier.accepts(text))
+    };
     match role {
         Role::ReleaseDigest => value.as_str().and_then(Digest::from_hex).is_some(),
-        Role::Decision => rules.decisions.words().any(|word| Some(word) == value.as_str()),
-        Role::Status => rules.statuses.words().any(|word| Some(word) == value.as_str()),
+        Role::Decision => rules
+            .decisions
+            .words()
+            .any(|word| Some(word) == value.as_str()),
+        Role::Status => rules
+            .statuses
+            .words()
+            .any(|word| Some(word) == value.as_str()),
         Role::Request | Role::Reason => is_identifier(value),
-        Role::BlockingReason | Role::Actor | Role::Delegate | Role::Handle => value.is_null() || is_identifier(value),
+        Role::BlockingReason | Role::Actor | Role::Delegate | Role::Handle => {
+            value.is_null() || is_identifier(value)
+        }
         Role::Lineage => {
-            value.is_null() || value.as_array().is_some_and(|references| references.iter().all(is_identifier))
+            value.is_null()
+                || value
+                    .as_array()
+                    .is_some_and(|references| references.iter().all(is_identifier))
         }
         Role::Returned => value.is_null() || value.as_str().is_some(),
     }
@@ -182,6 +234,9 @@ pub fn vocabularies(profile: &Profile) -> Vec<Vocabulary> {
         Vocabulary::new(pointer(profile, Role::Decision), rules.decisions.words()),
         Vocabulary::new(pointer(profile, Role::Status), rules.statuses.words()),
         Vocabulary::new(pointer(profile, Role::Reason), rules.reasons.words()),
-        Vocabulary::new(pointer(profile, Role::BlockingReason), rules.reasons.words()),
+        Vocabulary::new(
+            pointer(profile, Role::BlockingReason),
+            rules.reasons.words(),
+        ),
     ]
 }

@@ -17,27 +17,52 @@ use crate::app::present::theme::{Mark, Theme, Tone};
 impl Receipt {
     pub(super) fn draw_bytes(&mut self, theme: Theme, area: Rect, buffer: &mut Buffer) {
         let width = usize::from(inside(area).width).saturating_sub(1).max(1);
-        self.set_shape(Shape { width, is_ascii: theme.ascii, ..self.shape });
+        self.set_shape(Shape {
+            width,
+            is_ascii: theme.ascii,
+            ..self.shape
+        });
         let mut viewport = std::mem::take(&mut self.view_mut(Pane::Bytes).viewport);
         let (wrapping, outline) = (self.wrapping(), self.outline());
-        let rows: Vec<_> =
-            viewport.lay_out(&wrapping, inside(area).height.into()).iter().map(|&row| wrapping.range(row)).collect();
+        let rows: Vec<_> = viewport
+            .lay_out(&wrapping, inside(area).height.into())
+            .iter()
+            .map(|&row| wrapping.range(row))
+            .collect();
         let (length, end) = (wrapping.bytes.len(), rows.last().map_or(0, |row| row.end));
 
         let document = &outline.document;
-        let is_doubted = matches!(outline.standing, Standing::Unauthenticated | Standing::AsSignedByStranger);
+        let is_doubted = matches!(
+            outline.standing,
+            Standing::Unauthenticated | Standing::AsSignedByStranger
+        );
         let doubt = is_doubted.then(|| outline.standing.title(theme));
-        let note = [format!("{} B", grouped(length)), if self.shape.is_hex { "hex" } else { "text" }.to_owned()];
+        let note = [
+            format!("{} B", grouped(length)),
+            if self.shape.is_hex { "hex" } else { "text" }.to_owned(),
+        ];
         let pane = pane::Pane {
-            title: theme.separated([theme.span(document.bytes_name, Tone::Strong)].into_iter().chain(doubt)),
+            title: theme.separated(
+                [theme.span(document.bytes_name, Tone::Strong)]
+                    .into_iter()
+                    .chain(doubt),
+            ),
             note: match self.has_lines() || self.outlines.len() == 1 {
                 true => theme.separated(note.map(|words| theme.span(words, Tone::Dim))),
                 false => self.document_tabs(theme, width),
             },
-            position: viewport.scrolls(&wrapping).then(|| format!("{}%", end * 100 / length.max(1))),
+            position: viewport
+                .scrolls(&wrapping)
+                .then(|| format!("{}%", end * 100 / length.max(1))),
             is_focused: self.focus == Pane::Bytes,
         };
-        pane.draw(theme, area, buffer, rows.into_iter().map(|row| self.bytes_line(theme, &wrapping, row)));
+        pane.draw(
+            theme,
+            area,
+            buffer,
+            rows.into_iter()
+                .map(|row| self.bytes_line(theme, &wrapping, row)),
+        );
         self.view_mut(Pane::Bytes).viewport = viewport;
     }
 
@@ -47,7 +72,12 @@ impl Receipt {
             .lit
             .cited
             .iter()
-            .filter_map(|cited| Some((cited.bytes.as_ref().filter(|bytes| overlaps(bytes, &row))?, cited.is_whole)))
+            .filter_map(|cited| {
+                Some((
+                    cited.bytes.as_ref().filter(|bytes| overlaps(bytes, &row))?,
+                    cited.is_whole,
+                ))
+            })
             .collect();
         let cursor = (self.selector == Pane::Bytes).then(|| self.view(Pane::Bytes).cursor);
         let mut run = (Tone::Plain, 0);
@@ -58,7 +88,10 @@ impl Receipt {
             let style = theme.style(if is_escape { Tone::Apart } else { run.0 });
             match cursor {
                 Some(cursor) if bytes.contains(&cursor) => theme.style(Tone::Cursor),
-                _ if lit.iter().any(|(lit, is_whole)| !is_whole && overlaps(lit, bytes)) => {
+                _ if lit
+                    .iter()
+                    .any(|(lit, is_whole)| !is_whole && overlaps(lit, bytes)) =>
+                {
                     style.patch(theme.style(Tone::Lit))
                 }
                 _ => style,
@@ -67,12 +100,18 @@ impl Receipt {
 
         let mut spans = Vec::new();
         if self.shape.is_hex {
-            let mut characters = vec![Span::raw(" ".repeat(3 * (wrapping.bytes_per_hex_row() - row.len()) + 2))];
-            spans.push(theme.span(format!("{:01$x}", row.start, wrapping.offset_digits()), Tone::Dim));
+            let mut characters = vec![Span::raw(
+                " ".repeat(3 * (wrapping.bytes_per_hex_row() - row.len()) + 2),
+            )];
+            spans.push(theme.span(
+                format!("{:01$x}", row.start, wrapping.offset_digits()),
+                Tone::Dim,
+            ));
             for (at, &byte) in row.clone().zip(&wrapping.bytes[row.clone()]) {
                 let is_printable = byte.is_ascii_graphic() || byte == b' ';
                 let style = style_of(&(at..at + 1), !is_printable);
-                let goes_on = at > row.start && spans.last().is_some_and(|last| last.style == style);
+                let goes_on =
+                    at > row.start && spans.last().is_some_and(|last| last.style == style);
                 push(&mut spans, " ", if goes_on { style } else { Style::new() });
                 push(&mut spans, &format!("{byte:02x}"), style);
                 push(
@@ -86,14 +125,21 @@ impl Receipt {
             let mut at = row.start;
             while at < row.end {
                 let glyph = wrapping.glyph(at);
-                let text = if wrapping.bytes[at] == b'\n' { theme.mark(Mark::LineBreak) } else { &glyph.text };
+                let text = if wrapping.bytes[at] == b'\n' {
+                    theme.mark(Mark::LineBreak)
+                } else {
+                    &glyph.text
+                };
                 push(&mut spans, text, style_of(&glyph.bytes, glyph.is_escape));
                 at = glyph.bytes.end;
             }
         }
         // The cursor is one byte, so its row is not reversed as in the other panes.
-        let gutter = match self.gutter(Pane::Bytes, cursor.is_some_and(|cursor| row.contains(&cursor)), !lit.is_empty())
-        {
+        let gutter = match self.gutter(
+            Pane::Bytes,
+            cursor.is_some_and(|cursor| row.contains(&cursor)),
+            !lit.is_empty(),
+        ) {
             Gutter::Cursor { .. } => Gutter::Cursor { is_focused: false },
             gutter => gutter,
         };

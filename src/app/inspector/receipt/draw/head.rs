@@ -12,25 +12,48 @@ use crate::app::present::{headline, story};
 const MIN_PLACE_WIDTH: usize = 10;
 
 impl Receipt {
-    pub(super) fn head(&self, theme: Theme, surroundings: &Surroundings, room: usize) -> Vec<Line<'static>> {
+    pub(super) fn head(
+        &self,
+        theme: Theme,
+        surroundings: &Surroundings,
+        room: usize,
+    ) -> Vec<Line<'static>> {
         let (status, room) = (self.report.status(), room.saturating_sub(2));
         let mut left = match self.is_hypothetical() {
-            false => vec![theme.badge(status_look(status), status_word(status)), Span::raw(" ")],
+            false => vec![
+                theme.badge(status_look(status), status_word(status)),
+                Span::raw(" "),
+            ],
             true => vec![
                 theme.what_if_badge(),
-                theme.span(format!(" would be {}", status_word(status)), Tone::Hypothetical),
+                theme.span(
+                    format!(" would be {}", status_word(status)),
+                    Tone::Hypothetical,
+                ),
                 theme.marked(Mark::Separator, Tone::Dim),
             ],
         };
         left.extend(headline::caveat(theme, &self.report));
         left.extend(headline::summary(theme, &self.report));
-        let position = surroundings.position.as_ref().map(|position| theme.span(format!(" {position}"), Tone::Dim));
-        let position: Vec<_> = position.into_iter().filter(|span| width(&left) + span.width() < room).collect();
+        let position = surroundings
+            .position
+            .as_ref()
+            .map(|position| theme.span(format!(" {position}"), Tone::Dim));
+        let position: Vec<_> = position
+            .into_iter()
+            .filter(|span| width(&left) + span.width() < room)
+            .collect();
         let mut rows = vec![left];
 
         let mut parts = headline::basis(theme, &self.report);
         if self.is_hypothetical() {
-            parts.insert(0, theme.span(format!("the real file is {}", status_word(self.real_status())), Tone::Strong));
+            parts.insert(
+                0,
+                theme.span(
+                    format!("the real file is {}", status_word(self.real_status())),
+                    Tone::Strong,
+                ),
+            );
         }
         parts.extend(
             (surroundings.release_was_typed && self.report.profile().is_some())
@@ -42,24 +65,48 @@ impl Receipt {
             rows.push(cut(theme, story::of_anomaly(theme, anomaly, ""), room));
         }
         if let Some(sample) = surroundings.sample {
-            let caption =
-                [theme.span(format!("{} ", sample.caption), Tone::Accent), theme.span(sample.next, Tone::Plain)];
+            let caption = [
+                theme.span(format!("{} ", sample.caption), Tone::Accent),
+                theme.span(sample.next, Tone::Plain),
+            ];
             rows.extend(wrap(&caption, room).into_iter().map(|line| line.spans));
         }
-        rows.into_iter().map(|spans| Line::from([vec![Span::raw(" ")], spans].concat())).collect()
+        rows.into_iter()
+            .map(|spans| Line::from([vec![Span::raw(" ")], spans].concat()))
+            .collect()
     }
 
     /// Puts the position at the end of the first row, and the file's name where it fits best.
-    fn add_place(&self, theme: Theme, rows: &mut [Vec<Span<'static>>], position: Vec<Span<'static>>, room: usize) {
+    fn add_place(
+        &self,
+        theme: Theme,
+        rows: &mut [Vec<Span<'static>>],
+        position: Vec<Span<'static>>,
+        room: usize,
+    ) {
         let mut ends = vec![Vec::new(); rows.len()];
         ends[0] = position;
         let free = |row: usize| room.saturating_sub(width(&rows[row]) + width(&ends[row]) + 2);
-        let name = self.place.rsplit(std::path::is_separator).next().filter(|_| self.report.pointer().is_empty());
+        let name = self
+            .place
+            .rsplit(std::path::is_separator)
+            .next()
+            .filter(|_| self.report.pointer().is_empty());
         let name = name.unwrap_or(&self.place);
-        let row = (0..rows.len()).rev().max_by_key(|&row| free(row).min(name.len())).unwrap_or(0);
+        let row = (0..rows.len())
+            .rev()
+            .max_by_key(|&row| free(row).min(name.len()))
+            .unwrap_or(0);
         if let free @ MIN_PLACE_WIDTH.. = free(row) {
-            let text = if self.place.len() <= free { &self.place } else { name };
-            ends[row].splice(..0, cut_start(theme, vec![theme.span(text, Tone::Dim)], free));
+            let text = if self.place.len() <= free {
+                &self.place
+            } else {
+                name
+            };
+            ends[row].splice(
+                ..0,
+                cut_start(theme, vec![theme.span(text, Tone::Dim)], free),
+            );
         }
         for (row, end) in rows.iter_mut().zip(ends) {
             *row = spread(theme, std::mem::take(row), end, room);
@@ -73,8 +120,14 @@ fn packed(theme: Theme, parts: Vec<Span<'static>>, room: usize) -> Vec<Vec<Span<
     for part in parts {
         let separator = theme.marked(Mark::Separator, Tone::Dim);
         match rows.last_mut() {
-            Some(row) if width(row) + separator.width() + part.width() <= room => row.extend([separator, part]),
-            _ => rows.extend(wrap(&[part], room).into_iter().map(|line| cut(theme, line.spans, room))),
+            Some(row) if width(row) + separator.width() + part.width() <= room => {
+                row.extend([separator, part])
+            }
+            _ => rows.extend(
+                wrap(&[part], room)
+                    .into_iter()
+                    .map(|line| cut(theme, line.spans, room)),
+            ),
         }
     }
     rows

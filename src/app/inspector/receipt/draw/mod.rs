@@ -32,13 +32,26 @@ pub struct Surroundings {
 }
 
 impl Receipt {
-    pub fn draw(&mut self, theme: Theme, surroundings: &Surroundings, area: Rect, buffer: &mut Buffer) {
+    pub fn draw(
+        &mut self,
+        theme: Theme,
+        surroundings: &Surroundings,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) {
         let head = self.head(theme, surroundings, area.width.into());
-        let [top, body] =
-            Layout::vertical([Length((head.len() as u16).min(area.height.div_ceil(3))), Fill(1)]).areas(area);
+        let [top, body] = Layout::vertical([
+            Length((head.len() as u16).min(area.height.div_ceil(3))),
+            Fill(1),
+        ])
+        .areas(area);
         draw_lines(top, buffer, head);
         let areas = self.areas(theme, body);
-        if areas.iter().zip(&self.views).any(|(area, view)| inside(*area) != view.area) {
+        if areas
+            .iter()
+            .zip(&self.views)
+            .any(|(area, view)| inside(*area) != view.area)
+        {
             self.reveal();
         }
         for (pane, area) in Pane::ALL.into_iter().zip(areas) {
@@ -60,10 +73,15 @@ impl Receipt {
         let with_details = |area: Rect| {
             let needed = self.details_height(theme, inside(area).width.into());
             let height = needed.min(usize::from(area.height) / 2) as u16;
-            Layout::vertical([Fill(1), Length(height.max((area.height / 4).clamp(6, 12)))]).areas::<2>(area)
+            Layout::vertical([Fill(1), Length(height.max((area.height / 4).clamp(6, 12)))])
+                .areas::<2>(area)
         };
         let stacked = |area: Rect| {
-            let bytes = if self.has_lines() { (area.height * 2 / 5).min(area.height / 4 + 3) } else { area.height };
+            let bytes = if self.has_lines() {
+                (area.height * 2 / 5).min(area.height / 4 + 3)
+            } else {
+                area.height
+            };
             Layout::vertical([Fill(1), Length(bytes)]).areas::<2>(area)
         };
         if self.is_zoomed || body.height < SHORT - 3 {
@@ -73,11 +91,13 @@ impl Receipt {
         } else if body.width < WIDE || body.height < TALL {
             let [upper, details] = with_details(body);
             let [checks, right] =
-                Layout::horizontal([Length((body.width * 2 / 5).clamp(35, 48)), Fill(1)]).areas(upper);
+                Layout::horizontal([Length((body.width * 2 / 5).clamp(35, 48)), Fill(1)])
+                    .areas(upper);
             let [document, bytes] = stacked(right);
             areas = [checks, document, bytes, details];
         } else {
-            let [checks, right] = Layout::horizontal([Length((body.width * 2 / 5).min(66)), Fill(1)]).areas(body);
+            let [checks, right] =
+                Layout::horizontal([Length((body.width * 2 / 5).min(66)), Fill(1)]).areas(body);
             let [upper, details] = with_details(right);
             let [document, bytes] = stacked(upper);
             areas = [checks, document, bytes, details];
@@ -87,7 +107,9 @@ impl Receipt {
 
     fn gutter(&self, pane: Pane, is_cursor: bool, is_lit: bool) -> Gutter {
         match self.selector == pane {
-            true if is_cursor => Gutter::Cursor { is_focused: self.focus == pane },
+            true if is_cursor => Gutter::Cursor {
+                is_focused: self.focus == pane,
+            },
             false if is_lit => Gutter::Lit,
             _ => Gutter::None,
         }
