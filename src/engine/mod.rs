@@ -1,37 +1,53 @@
-//! Bytes and trust go in, and reports come out. Nothing here has a terminal, a clock, a file or a network.
+//! Bytes and trust go in, and reports come out. Nothing here has a terminal, a clock, a file or a
+//! network.
+//!
+//! Each module uses only those above it in this list:
+//!
+//! 1. `json`, `digest`, `encoding`, `time`: values.
+//! 2. `read`: from bytes to the JSON values in them.
+//! 3. `statement`, `trust`: what is signed, the keys, and the one signature check.
+//! 4. `report`: the checklist, and the verdict that follows from it.
+//! 5. `signature`, `records`: the rules that all formats share, and many reports as a table.
+//! 6. `formats`: one folder for each.
+//! 7. `find`: the entries in what was read.
+//! 8. `diagnose`, `audit`: what is built on reports.
 
-pub mod bindings;
-pub mod context;
-pub mod diagnose;
-pub mod digest;
+mod audit;
+mod diagnose;
+mod digest;
 mod encoding;
-pub mod entry;
-mod fixture;
+mod find;
 mod formats;
-pub mod join;
 pub mod json;
-pub mod profile;
-pub mod replay;
-pub mod report;
-pub mod source;
-mod subject;
+mod read;
+mod records;
+mod report;
+mod signature;
+mod statement;
 mod time;
-pub mod trust;
+mod trust;
 
-use context::Context;
-use report::{Detail, Format, Report};
-
-/// Verifies every entry in one JSON document, with evidence for each check.
-pub fn verify(document: &[u8], context: &Context) -> Vec<Report> {
-    entry::entries(document)
-        .map(|entry| entry.verify(context, Detail::Evidence))
-        .collect()
-}
-
-/// Every kind of entry that can be verified, with its rules.
-pub fn formats() -> impl Iterator<Item = &'static Format> {
-    formats::HANDLERS
-        .into_iter()
-        .map(|handler| &handler.format)
-        .chain([&fixture::FORMAT])
-}
+pub use audit::{
+    Audit, Cause, CauseKind, CheckCount, Circumstances, Comparison, Period, Query, QueryError, Span, Tally, Timeline, Unit, Words,
+};
+pub use diagnose::{Effort, KnownCauses, difference_kinds};
+pub use digest::Digest;
+pub use find::{Contents, CountError, EditError, Entry, Ledger, Strays, Value, entries, verify, verify_one};
+pub use formats::{
+    BindingsError, Context, Exhibit, GivenKey, Material, MissingBodies, Pieces, Profile, ProfileError, Provenance, Reach, Recipe, RecipeError, finding_kinds, formats,
+};
+pub use read::{
+    Block, BlockHeader, MAX_DOCUMENT_BYTES, Pace, ReadError, Reader, StreamError, decode_text,
+    read_json,
+};
+pub use records::{
+    Action, Finding, FindingKind, HashChain, Position, Record, Remark, Row, Subject, Summary, Traits,
+};
+pub use report::{
+    Check, Claim, Cover, Detail, Diagnosis, Difference, DifferenceKind, Document, Evidence,
+    Explanation, Fact, Format, Group, Need, Outcome, Place, Replay, Report, ReportJson, Rule, Spot, Status, Step,
+};
+pub use time::Time;
+pub use trust::{
+    Credential, Grant, KeyError, KeyList, KeyListError, PublicKey, Trust, TrustedKey,
+};

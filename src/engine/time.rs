@@ -1,61 +1,94 @@
-//! RFC 3339 date-times. jiff checks the calendar; the shape is checked here, since jiff accepts more than the RFC does.
+//! Points in time. jiff checks the calendar. The shape is checked here, since jiff accepts more
+//! than RFC 3339 does.
+
+use std::fmt;
 
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
+use super::json::Json;
+
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
+const SECONDS_IN_A_DAY: i64 = 86_400;
+/// The years 0000 to 9999, which are those that RFC 3339 can write.
+const WRITABLE_SECONDS: std::ops::RangeInclusive<i64> = -62_167_219_200..=253_402_300_799;
 
-/// A point in time, to the nanosecond.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Instant(SignedDuration);
+/// A point in time, to the nanosecond. It prints in RFC 3339, in UTC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time {
+    seconds: i64,
+    nanoseconds: u32,
+}
 
-impl Instant {
+impl Time {
+    /// Reads an RFC 3339 date-time.
     pub fn parse(text: &str) -> Option<Self> {
         let (civil, rest) = text.split_at_checked(19)?;
-        let zone_at = rest.find(['Z', 'z', '+', '-'])?;
-        let (fraction, zone) = rest.split_at(zone_at);
+        let (fraction, zone) = rest.split_at(rest.find(['Z', 'z', '+', '-'])?);
         if !has_shape(civil, "0000-00-00T00:00:00") {
             return None;
         }
         let field = |at: usize| civil[at..at + 2].parse::<i8>().ok();
+        let year = civil[..4].parse().ok()?;
         let is_leap_second = field(17)? == 60;
         let second = if is_leap_second { 59 } else { field(17)? };
-        let year = civil[..4].parse().ok()?;
-        let local = DateTime::new(
-            year,
-            field(5)?,
-            field(8)?,
-            field(11)?,
-            field(14)?,
-            second,
-            nanoseconds(fraction)?,
-        );
-        let since_epoch = local.ok()?.duration_since(EPOCH) - offset(zone)?;
-        // A leap second can only end a UTC day.
-        let whole_seconds = since_epoch.as_nanos().div_euclid(1_000_000_000);
-        (!is_leap_second || whole_seconds.rem_euclid(86_400) == 86_399).then_some(Self(since_epoch))
+        let local = DateTime::new(year, field(5)?, field(8)?, field(11)?, field(14)?, second, 0);
+        let seconds = local.ok()?.duration_since(EPOCH).as_secs() - offset_seconds(zone)?;
+        let ends_a_utc_day = seconds.rem_euclid(SECONDS_IN_A_DAY) == SECONDS_IN_A_DAY - 1;
+        if is_leap_second && !ends_a_utc_day {
+            return None;
+        }
+        Some(Self { seconds, nanoseconds: nanoseconds(fraction)? })
     }
 
-    /// This instant in UTC, as `Z` and as `+00:00`, with each of 0, 3, 6 and 9 fraction digits that loses nothing.
-    pub fn spellings(self) -> Vec<String> {
-        let Ok(utc) = EPOCH.checked_add(self.0) else {
-            return Vec::new();
-        };
-        let digits = format!("{:09}", utc.subsec_nanosecond());
-        let lossless = [0, 3, 6, 9]
-            .into_iter()
-            .filter(|&count| digits[count..].bytes().all(|digit| digit == b'0'));
-        let civil = lossless.map(|count| {
-            let point = if count == 0 { "" } else { "." };
-            format!(
-                "{}{point}{}",
-                utc.strftime("%Y-%m-%dT%H:%M:%S"),
-                &digits[..count]
-            )
-        });
-        civil
-            .flat_map(|civil| [format!("{civil}Z"), format!("{civil}+00:00")])
-            .collect()
+    /// So many seconds after 1970 began, if RFC 3339 can write that.
+    pub fn from_unix(seconds: i64) -> Option<Self> {
+        WRITABLE_SECONDS.contains(&seconds).then_some(Self { seconds, nanoseconds: 0 })
+    }
+
+    /// Reads an RFC 3339 string, or a number of Unix seconds.
+    pub(crate) fn from_json(value: &Json) -> Option<Self> {
+        match value {
+            Json::String(text) => Self::parse(text),
+            Json::Number(number) => Self::from_unix(number.as_f64().floor() as i64),
+            _ => None,
+        }
+    }
+
+    /// The whole seconds since 1970 began.
+    pub fn unix(self) -> i64 {
+        self.seconds
+    }
+
+    /// The UTC date and time in a `strftime` pattern, such as `%-d %b`.
+    pub fn format(self, pattern: &str) -> String {
+        jiff::fmt::strtime::format(pattern, self.utc()).unwrap_or_default()
+    }
+
+    pub(crate) fn utc(self) -> DateTime {
+        EPOCH.saturating_add(SignedDuration::from_secs(self.seconds))
+    }
+
+    pub(crate) fn from_utc(utc: DateTime) -> Self {
+        Self { seconds: utc.duration_since(EPOCH).as_secs(), nanoseconds: 0 }
+    }
+
+    /// This time in UTC with so many fraction digits and this zone, unless that would round it.
+    pub(crate) fn spelled(self, digits: usize, zone: &str) -> Option<String> {
+        let fraction = format!("{:09}", self.nanoseconds);
+        let (kept, dropped) = fraction.split_at_checked(digits)?;
+        if dropped.bytes().any(|digit| digit != b'0') {
+            return None;
+        }
+        let point = if digits == 0 { "" } else { "." };
+        Some(format!("{}{point}{kept}{zone}", self.utc()))
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let shortest = [0, 3, 6, 9].into_iter().find_map(|digits| self.spelled(digits, "Z"));
+        formatter.write_str(&shortest.unwrap_or_default())
     }
 }
 
@@ -68,27 +101,31 @@ fn has_shape(text: &str, shape: &str) -> bool {
     text.len() == shape.len() && text.bytes().zip(shape.bytes()).all(fits)
 }
 
-fn nanoseconds(fraction: &str) -> Option<i32> {
+fn nanoseconds(fraction: &str) -> Option<u32> {
     if fraction.is_empty() {
         return Some(0);
     }
-    let digits = fraction
-        .strip_prefix('.')
-        .filter(|digits| !digits.is_empty())?;
-    digits
-        .bytes()
-        .all(|byte| byte.is_ascii_digit())
-        .then(|| format!("{digits:0<9.9}").parse().ok())?
+    let digits = fraction.strip_prefix('.')?;
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let kept = &digits[..digits.len().min(9)];
+    let value: u32 = kept.parse().ok()?;
+    Some(value * 10_u32.pow(9 - kept.len() as u32))
 }
 
-fn offset(zone: &str) -> Option<SignedDuration> {
+fn offset_seconds(zone: &str) -> Option<i64> {
     if has_shape(zone, "Z") {
-        return Some(SignedDuration::ZERO);
+        return Some(0);
     }
     if !has_shape(zone, "+00:00") && !has_shape(zone, "-00:00") {
         return None;
     }
-    let (hours, minutes): (i64, i64) = (zone[1..3].parse().ok()?, zone[4..].parse().ok()?);
-    let size = SignedDuration::from_mins(hours * 60 + minutes);
-    (hours < 24 && minutes < 60).then(|| if zone.starts_with('-') { -size } else { size })
+    let hours: i64 = zone[1..3].parse().ok()?;
+    let minutes: i64 = zone[4..].parse().ok()?;
+    if hours >= 24 || minutes >= 60 {
+        return None;
+    }
+    let sign = if zone.starts_with('-') { -1 } else { 1 };
+    Some(sign * (hours * 60 + minutes) * 60)
 }

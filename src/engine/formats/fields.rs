@@ -1,25 +1,7 @@
 //! The two checks that every format has many of: an object's members, and one member's value.
 
 use crate::engine::json::{Json, Object, Path, quoted};
-use crate::engine::report::{Evidence, Rule, Sheet};
-use crate::engine::time::Instant;
-
-/// How many names or faults one message lists.
-const LIST_LIMIT: usize = 12;
-
-/// Joins items for a message, and counts those past the limit.
-pub fn listed(items: impl IntoIterator<Item: AsRef<str>>, separator: &str) -> String {
-    let mut items = items.into_iter();
-    let shown: Vec<_> = items
-        .by_ref()
-        .take(LIST_LIMIT)
-        .map(|item| item.as_ref().to_owned())
-        .collect();
-    match items.count() {
-        0 => shown.join(separator),
-        more => format!("{} and {more} more", shown.join(separator)),
-    }
-}
+use crate::engine::report::{Checklist, Evidence, Rule, StatedTime, listed};
 
 /// How an object's names differ from a closed set.
 #[derive(Default)]
@@ -29,26 +11,17 @@ pub struct Mismatch<'a> {
 }
 
 impl<'a> Mismatch<'a> {
-    pub fn of(
-        object: &'a Object,
-        required: &'a [impl AsRef<str>],
-        optional: &[Option<&str>],
-    ) -> Self {
-        let required = || required.iter().map(AsRef::as_ref);
-        let missing: Vec<_> = required().filter(|name| !object.has(name)).collect();
-        let known = required().len() - missing.len()
-            + optional
-                .iter()
-                .flatten()
-                .filter(|name| object.has(name))
-                .count();
-        let others = object.names().filter(|&name| {
-            !optional.contains(&Some(name)) && required().all(|known| known != name)
-        });
-        Self {
-            missing,
-            unexpected: others.take(object.members().len() - known).collect(),
+    /// The object must not repeat a name.
+    pub fn of(object: &'a Object, required: &'a [impl AsRef<str>], optional: &[&str]) -> Self {
+        let required = required.iter().map(AsRef::as_ref);
+        let missing: Vec<_> = required.clone().filter(|name| !object.has(name)).collect();
+        let optional_count = optional.iter().filter(|name| object.has(name)).count();
+        let known_count = required.len() - missing.len() + optional_count;
+        if known_count == object.members().len() {
+            return Self { missing, unexpected: Vec::new() };
         }
+        let is_known = |name: &&str| optional.contains(name) || required.clone().any(|known| known == *name);
+        Self { missing, unexpected: object.names().filter(|name| !is_known(name)).collect() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -57,175 +30,136 @@ impl<'a> Mismatch<'a> {
 
     /// Such as `lacks "a" and has unexpected "b"`.
     pub fn describe(&self) -> String {
-        let parts = [
-            ("lacks", &self.missing),
-            ("has unexpected", &self.unexpected),
-        ];
-        let parts = parts.iter().filter(|(_, names)| !names.is_empty());
-        let parts = parts.map(|(verb, names)| {
-            format!(
-                "{verb} {}",
-                listed(names.iter().map(|name| quoted(name)), ", ")
-            )
-        });
-        parts.collect::<Vec<_>>().join(" and ")
+        let mut parts = Vec::new();
+        for (verb, names) in [("lacks", &self.missing), ("has unexpected", &self.unexpected)] {
+            if !names.is_empty() {
+                parts.push(format!("{verb} {}", listed(names.iter().map(|name| quoted(name)), ", ")));
+            }
+        }
+        parts.join(" and ")
     }
 }
 
-/// An object whose members are checked one by one.
+/// An object whose members are checked one by one. An `Err` is the rule that refused something,
+/// for the checks that depend on it to name.
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
     pub object: &'a Object,
     document: &'static str,
     pointer: &'a str,
-    /// The rule that reports a missing member, so that the member's own rule does not report it again.
-    members: &'static Rule,
+    /// The rule that reports a missing member, so that the member's own rule does not as well.
+    members_rule: &'static Rule,
     /// Whether that rule also reports a member that is not a string.
-    strings_only: bool,
-    /// A member that other rules are about.
-    ignored: Option<&'static str>,
+    are_all_strings: bool,
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(
-        object: &'a Object,
-        document: &'static str,
-        pointer: &'a str,
-        members: &'static Rule,
-    ) -> Self {
-        Self {
-            object,
-            document,
-            pointer,
-            members,
-            strings_only: false,
-            ignored: None,
-        }
+    pub fn new(object: &'a Object, document: &'static str, pointer: &'a str, members_rule: &'static Rule) -> Self {
+        Self { object, document, pointer, members_rule, are_all_strings: false }
     }
 
-    pub fn strings_only(self) -> Self {
-        Self {
-            strings_only: true,
-            ..self
-        }
-    }
-
-    pub fn ignoring(self, name: &'static str) -> Self {
-        Self {
-            ignored: Some(name),
-            ..self
-        }
+    pub fn all_strings(self) -> Self {
+        Self { are_all_strings: true, ..self }
     }
 
     pub fn cite(self, evidence: Evidence, name: &str) -> Evidence {
         evidence.at(self.document, Path::join(self.pointer, name))
     }
 
-    /// Requires exactly the `required` members and perhaps the `optional` one. `misfit` names a member that is there
-    /// but is not what the members rule asks of it, with what that is.
-    pub fn closed(
-        self,
-        sheet: &mut Sheet,
-        what: &str,
-        (required, optional): (&[&str], Option<&str>),
-        misfit: Option<(&str, &str)>,
-    ) {
-        let mismatch = Mismatch::of(self.object, required, &[optional, self.ignored]);
-        sheet.require(
-            self.members,
-            mismatch.is_empty() && misfit.is_none(),
-            || {
-                if let (true, Some((name, wanted))) = (mismatch.is_empty(), misfit) {
-                    return self.misfit(name, wanted);
-                }
-                let evidence = Evidence::says(format!("The {what} {}.", mismatch.describe()))
-                    .wants(
-                        required.join(", "),
-                        listed(
-                            self.object
-                                .names()
-                                .filter(|&name| Some(name) != self.ignored)
-                                .map(|name| quoted(name).trim_matches('"').to_owned()),
-                            ", ",
-                        ),
-                    );
-                match mismatch.unexpected.as_slice() {
-                    [] => evidence.at(self.document, self.pointer),
-                    names => names
-                        .iter()
-                        .fold(evidence, |evidence, name| self.cite(evidence, name)),
-                }
-            },
-        );
+    /// Requires exactly the `required` members, and any of the `optional` ones.
+    pub fn require_members(self, checklist: &mut Checklist, what: &str, required: &[&str], optional: &[&str]) {
+        let mismatch = Mismatch::of(self.object, required, optional);
+        checklist.require(self.members_rule, mismatch.is_empty(), || {
+            let names = self.object.names().map(|name| quoted(name).trim_matches('"').to_owned());
+            let evidence = Evidence::says(format!("The {what} {}.", mismatch.describe()))
+                .expected(required.join(", "), listed(names, ", "));
+            if mismatch.unexpected.is_empty() {
+                return evidence.at(self.document, self.pointer);
+            }
+            let pointers = mismatch.unexpected.iter().map(|name| Path::join(self.pointer, name));
+            evidence.at_each(self.document, pointers)
+        });
     }
 
-    /// The evidence that a member is not what is `wanted`.
-    pub fn misfit(self, name: &str, wanted: &str) -> Evidence {
+    /// Fails the members rule, unless the member `fits`.
+    pub fn require_type(self, checklist: &mut Checklist, name: &str, expected: &str, fits: bool) {
+        if !fits {
+            checklist.require(self.members_rule, false, || self.misfit(name, expected));
+        }
+    }
+
+    /// The evidence that a member is not what is `expected`.
+    pub fn misfit(self, name: &str, expected: &str) -> Evidence {
         match self.object.get(name).map(Json::preview) {
-            Some(found) => self.cite(
-                Evidence::says(format!("{name} is not {wanted}.")).wants(wanted, found),
-                name,
-            ),
+            Some(found) => {
+                let evidence = Evidence::says(format!("{name} is not {expected}."));
+                self.cite(evidence.expected(expected, found), name)
+            }
             None => Evidence::says(format!("{name} is missing."))
-                .wants(wanted, "nothing")
+                .expected(expected, "nothing")
                 .at(self.document, self.pointer),
         }
     }
 
-    /// Requires that the string `name` is what `parse` accepts. The error is the rule to name as blocking others.
-    pub fn parse<T>(
-        self,
-        sheet: &mut Sheet,
-        rule: &'static Rule,
-        name: &str,
-        wanted: impl FnOnce() -> String,
-        parse: impl FnOnce(&'a str) -> Option<T>,
-    ) -> Result<T, &'static Rule> {
-        let Some(value) = self
-            .object
-            .get(name)
-            .filter(|value| !self.strings_only || value.as_str().is_some())
-        else {
-            sheet.block(rule, self.members);
-            return Err(self.members);
-        };
-        let parsed = value.as_str().and_then(parse);
-        sheet.require(rule, parsed.is_some(), || self.misfit(name, &wanted()));
+    /// Requires that the member is a string that `parse` accepts.
+    pub fn parse<T>(self, checklist: &mut Checklist, rule: &'static Rule, name: &str, expected: impl Describe, parse: impl FnOnce(&'a str) -> Option<T>) -> Result<T, &'static Rule> {
+        let value = self.object.get(name);
+        let text = value.and_then(Json::as_str);
+        if value.is_none() || (self.are_all_strings && text.is_none()) {
+            checklist.block(rule, self.members_rule);
+            return Err(self.members_rule);
+        }
+        let parsed = text.and_then(parse);
+        checklist.require(rule, parsed.is_some(), || self.misfit(name, &expected.describe()));
         parsed.ok_or(rule)
     }
 
-    /// Requires that the string `name` is one of `words`.
-    pub fn word(
-        self,
-        sheet: &mut Sheet,
-        rule: &'static Rule,
-        name: &str,
-        words: &[&str],
-    ) -> Result<&'a str, &'static Rule> {
-        let wanted = || {
-            words
-                .iter()
-                .map(|word| quoted(word))
-                .collect::<Vec<_>>()
-                .join(" or ")
-        };
-        self.parse(sheet, rule, name, wanted, |text| {
-            words.contains(&text).then_some(text)
-        })
+    /// Requires that the member is a string that passes the test.
+    pub fn require_text(self, checklist: &mut Checklist, rule: &'static Rule, name: &str, expected: impl Describe, test: impl FnOnce(&str) -> bool) {
+        // The outcome is on the checklist, and nothing depends on it.
+        let _ = self.parse(checklist, rule, name, expected, |text| test(text).then_some(()));
     }
 
-    pub fn time(
-        self,
-        sheet: &mut Sheet,
-        rule: &'static Rule,
-        name: &str,
-    ) -> Result<Instant, &'static Rule> {
-        self.parse(
-            sheet,
-            rule,
-            name,
-            || "an RFC 3339 date-time".into(),
-            Instant::parse,
-        )
+    /// Requires that the member is one of `words`.
+    pub fn require_word(self, checklist: &mut Checklist, rule: &'static Rule, name: &str, words: &[&str]) {
+        self.require_text(checklist, rule, name, words, |text| words.contains(&text));
     }
+
+    pub fn time(self, checklist: &mut Checklist, rule: &'static Rule, name: &str) -> Result<StatedTime, &'static Rule> {
+        self.parse(checklist, rule, name, "an RFC 3339 date-time", StatedTime::parse)
+    }
+}
+
+/// What a member should be. It is put into words only if someone will read them.
+pub trait Describe {
+    fn describe(&self) -> String;
+}
+
+impl Describe for str {
+    fn describe(&self) -> String {
+        self.to_owned()
+    }
+}
+
+impl<T: Describe + ?Sized> Describe for &T {
+    fn describe(&self) -> String {
+        T::describe(self)
+    }
+}
+
+/// One of these words.
+impl Describe for [&str] {
+    fn describe(&self) -> String {
+        listed(self.iter().map(|word| quoted(word)), " or ")
+    }
+}
+
+pub fn is_blank(text: &str) -> bool {
+    text.trim().is_empty()
+}
+
+/// The pointers to the members whose names do not pass the test.
+pub fn other_members(value: &Json, base: &str, is_known: impl Fn(&str) -> bool) -> Vec<String> {
+    let names = value.as_object().into_iter().flat_map(Object::names);
+    names.filter(|name| !is_known(name)).map(|name| Path::join(base, name)).collect()
 }

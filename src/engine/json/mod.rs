@@ -1,6 +1,7 @@
-//! Strict JSON: a tree that keeps member order, repeated names and number spellings.
+//! Strict JSON: a tree that keeps member order, repeated names and every digit of an integer, and
+//! the one writer of such trees.
 
-mod canonical;
+mod edit;
 mod number;
 mod object;
 mod parse;
@@ -8,16 +9,19 @@ mod pointer;
 mod span;
 mod style;
 mod value;
+mod write;
 
 pub use number::Number;
 pub use object::Object;
-pub use parse::{SyntaxError, parse, parse_with_spans};
-pub(crate) use pointer::{Path, tokens};
-pub use span::Span;
-pub(crate) use span::{splice, with_member, without_member};
-pub(crate) use style::{Order, Spacing, Style};
-pub use value::Json;
-pub(crate) use value::quoted;
+pub(crate) use parse::{MAX_VALUES, parse_prefix, skip_value};
+pub use parse::{SyntaxError, parse};
+pub use pointer::{Path, tokens};
+pub(crate) use pointer::{Visit, is_pointer, lies_within};
+pub(crate) use span::{element_ranges, replace_value};
+pub use span::{Span, parse_with_spans};
+pub use style::Style;
+pub(crate) use style::{Escapes, Numbers, Order, Spacing};
+pub use value::{Json, Str, quoted};
 
 /// A string that needs no allocation when it is short, as member names are.
-pub type Text = compact_str::CompactString;
+pub(crate) type Text = compact_str::CompactString;

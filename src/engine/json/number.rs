@@ -1,62 +1,118 @@
+//! Numbers. RFC 8785 knows only doubles, but Python keeps integers exact and apart from floats.
+
 use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
 
-use super::Text;
+/// Up to here, a double tells each integer from the next.
+const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 
-/// A finite JSON number, kept as it was written.
+/// A finite JSON number. It prints as Python would write it, so an integer keeps all its digits.
 #[derive(Clone, Debug)]
-pub struct Number {
-    pub(super) spelling: Text,
-    pub(super) nearest: f64,
+pub struct Number(Kind);
+
+#[derive(Clone, Debug)]
+enum Kind {
+    SafeInteger(i64),
+    LongInteger(Arc<String>),
+    /// It was written with a fraction or an exponent.
+    Float(f64),
 }
 
 impl Number {
-    /// The number as it was written.
-    pub fn spelling(&self) -> &str {
-        &self.spelling
+    pub(super) fn integer(value: i128) -> Self {
+        match i64::try_from(value) {
+            Ok(value) if (-MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER).contains(&value) => {
+                Self(Kind::SafeInteger(value))
+            }
+            _ => Self::long_integer(&value.to_string()),
+        }
     }
 
-    /// The nearest double, which is the only value RFC 8785 knows.
+    pub(super) fn long_integer(digits: &str) -> Self {
+        Self(Kind::LongInteger(Arc::new(digits.to_owned())))
+    }
+
+    pub(super) fn float(value: f64) -> Self {
+        Self(Kind::Float(value))
+    }
+
+    /// The nearest double, which is the only value that RFC 8785 knows.
     pub fn as_f64(&self) -> f64 {
-        self.nearest
+        match &self.0 {
+            Kind::SafeInteger(value) => *value as f64,
+            Kind::LongInteger(digits) => digits.parse().unwrap_or(f64::MAX),
+            Kind::Float(value) => *value,
+        }
     }
 
-    fn is_integer(&self) -> bool {
-        !self.spelling.contains(['.', 'e', 'E'])
+    /// The value, if it is whole and below 2^53 in size, however it was written.
+    pub fn as_i64(&self) -> Option<i64> {
+        let value = self.as_f64();
+        let is_safe = value.fract() == 0.0 && value.abs() <= MAX_SAFE_INTEGER as f64;
+        is_safe.then_some(value as i64)
     }
 
-    /// Whether this is an integer that RFC 8785 is sure to write as it stands.
-    pub(crate) fn is_plain_integer(&self) -> bool {
-        self.is_integer() && self.spelling.len() <= 15 && self.spelling != "-0"
+    /// Whether it was written with no fraction and no exponent.
+    pub(crate) fn is_integer(&self) -> bool {
+        !matches!(self.0, Kind::Float(_))
+    }
+
+    /// Whether every writer gives it the same digits.
+    pub(crate) fn is_safe_integer(&self) -> bool {
+        matches!(self.0, Kind::SafeInteger(_))
     }
 
     /// Whether this is an integer whose RFC 8785 text has another value, as 2^53 + 1 does.
-    pub(crate) fn is_altered_by_canonical_form(&self) -> bool {
-        // `Display` prints the same shortest digits as RFC 8785, with no exponent.
-        self.is_integer() && !self.is_plain_integer() && self.as_f64().to_string() != self.spelling
+    pub(crate) fn is_rounded_by_rfc_8785(&self) -> bool {
+        // `to_string` gives the same shortest digits as RFC 8785, with no exponent.
+        matches!(&self.0, Kind::LongInteger(digits) if self.as_f64().to_string() != **digits)
     }
 
-    /// Orders two numbers, taking integers at their exact value and the rest as doubles.
+    /// The same value as a float.
+    pub(crate) fn to_float(&self) -> Self {
+        Self::float(self.as_f64())
+    }
+
+    /// Orders two numbers, taking integers at their exact value.
     pub(crate) fn compare(&self, other: &Self) -> Ordering {
-        let (a, b) = (self.as_f64(), other.as_f64());
-        if a != b {
-            return a.total_cmp(&b);
+        let ours = self.as_f64();
+        let theirs = other.as_f64();
+        if ours != theirs {
+            return ours.total_cmp(&theirs);
         }
-        // Equal doubles have one sign, and can hide a difference only between whole numbers.
-        let (ours, theirs) = (self.whole_digits(), other.whole_digits());
-        let magnitude = (ours.len(), ours).cmp(&(theirs.len(), theirs));
-        if a < 0.0 {
-            magnitude.reverse()
-        } else {
-            magnitude
+        if ours.abs() <= MAX_SAFE_INTEGER as f64 {
+            return Ordering::Equal;
         }
+        // Two long integers can share a double, and then only their digits tell them apart.
+        let magnitude = self.magnitude().cmp(&other.magnitude());
+        if ours < 0.0 { magnitude.reverse() } else { magnitude }
     }
 
-    fn whole_digits(&self) -> String {
-        if self.is_integer() {
-            self.spelling.trim_start_matches('-').to_owned()
-        } else {
-            // These are the digits of its RFC 8785 form, so two numbers with one digest compare alike.
-            self.as_f64().abs().to_string()
+    /// The digits of a whole number without its sign, after their count so that they sort by size.
+    fn magnitude(&self) -> (usize, String) {
+        let digits = match &self.0 {
+            Kind::LongInteger(digits) => digits.trim_start_matches('-').to_owned(),
+            _ => self.as_f64().abs().to_string(),
+        };
+        (digits.len(), digits)
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let float = match &self.0 {
+            Kind::SafeInteger(value) => return write!(formatter, "{value}"),
+            Kind::LongInteger(digits) => return formatter.write_str(digits),
+            Kind::Float(value) => format!("{value:?}"),
+        };
+        // Rust turns to an exponent where Python does, but gives it no plus sign and no padding.
+        match float.split_once('e') {
+            None => formatter.write_str(&float),
+            Some((digits, exponent)) => {
+                let exponent: i32 = exponent.parse().map_err(|_| fmt::Error)?;
+                write!(formatter, "{digits}e{exponent:+03}")
+            }
         }
     }
 }

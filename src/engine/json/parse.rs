@@ -1,16 +1,21 @@
-//! One serde_json visitor builds the tree. Over a counting reader it also sees where each value lies.
+//! serde_json reads the text, and one visitor builds the tree.
 
-use std::cell::{Cell, RefCell};
-use std::{fmt, io};
+use std::fmt;
 
-use compact_str::ToCompactString;
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::Deserialize;
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::{Json, Number, Object, Span, Text};
+
+/// The most values that one value may have in it. More would take too much memory.
+pub const MAX_VALUES: usize = 4_000_000;
+const TOO_MANY_VALUES: &str = "it has more than 4,000,000 values in it";
+const ENDS_EARLY: &str = "the text ends too early";
 
 /// Why a text is not strict JSON, and where.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{cause} at line {line}, column {column}")]
+#[non_exhaustive]
 pub struct SyntaxError {
     /// What is wrong.
     pub cause: String,
@@ -23,183 +28,127 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
-    fn new(error: &serde_json::Error, text: &str) -> Self {
+    pub(super) fn new(error: &serde_json::Error, text: &[u8]) -> Self {
         let message = error.to_string();
-        let cause = match message
-            .rsplit_once(" at line ")
-            .map_or(&*message, |(cause, _)| cause)
-        {
-            _ if text.trim_ascii().is_empty() => "there is no text",
-            _ if error.is_eof() => "the text ends too early",
+        let cause = match message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause) {
+            _ if error.is_eof() && text.trim_ascii().is_empty() => "there is no text",
+            _ if error.is_eof() => ENDS_EARLY,
             "recursion limit exceeded" => "it is nested more than 127 levels deep",
-            "trailing characters" => {
-                "more follows the value (a ledger has one on each line, ended by LF or CRLF)"
-            }
+            "trailing characters" => "more follows the value",
             "expected value" | "expected ident" => "expected a value",
             "unexpected end of hex escape" | "lone leading surrogate in hex escape" => {
                 "an escape is a lone surrogate"
             }
             cause => cause,
         };
-        let before: usize = text
-            .split_inclusive('\n')
-            .take(error.line().saturating_sub(1))
-            .map(str::len)
-            .sum();
-        let offset = (before + error.column()).min(text.len()).saturating_sub(1);
+        let line_start = match error.line().checked_sub(2) {
+            Some(breaks) => memchr::memchr_iter(b'\n', text).nth(breaks).map_or(0, |at| at + 1),
+            None => 0,
+        };
         Self {
             cause: cause.to_owned(),
             line: error.line(),
             column: error.column().max(1),
-            offset,
+            offset: (line_start + error.column()).min(text.len()).saturating_sub(1),
         }
+    }
+
+    /// Whether more text could have mended it.
+    pub(crate) fn ends_early(&self) -> bool {
+        self.cause == ENDS_EARLY
+    }
+
+    pub(crate) fn has_too_many_values(&self) -> bool {
+        self.cause == TOO_MANY_VALUES
+    }
+
+    pub(super) fn too_many_values<E: de::Error>() -> E {
+        E::custom(TOO_MANY_VALUES)
     }
 }
 
-/// Parses strict RFC 8259 JSON of at most 127 levels. Repeated names are kept, for the caller to judge.
+/// Parses strict RFC 8259 JSON of at most 127 levels and 4,000,000 values. Repeated names are
+/// kept, for the caller to judge.
 pub fn parse(text: &str) -> Result<Json, SyntaxError> {
-    let scratch = Scratch::new();
-    let value = Builder {
-        scratch: &scratch,
-        tracker: None,
-    }
-    .run(serde_json::Deserializer::from_str(text), text)?;
-    // Only the slower parse sees how a double was spelled.
-    if scratch.met_double.get() {
-        parse_with_spans(text).map(|(value, _)| value)
-    } else {
-        Ok(value)
-    }
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let mut builder = Builder::new();
+    let parsed = builder.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
+    let value = parsed.map_err(|error| SyntaxError::new(&error, text.as_bytes()))?;
+    Ok(builder.finish(value, text))
 }
 
-/// Parses as [`parse`] does, and also says where each value lies in the text.
-pub fn parse_with_spans(text: &str) -> Result<(Json, Span), SyntaxError> {
-    let tracker = Tracker {
-        text,
-        read: Cell::new(0),
-        finished: RefCell::default(),
-    };
-    let builder = Builder {
-        scratch: &Scratch::new(),
-        tracker: Some(&tracker),
-    };
-    let value = builder.run(serde_json::Deserializer::from_reader(&tracker), text)?;
-    Ok((
-        value,
-        tracker.finished.into_inner().pop().unwrap_or_default(),
-    ))
+/// Parses the value that `text` starts with, and says where it ends.
+pub fn parse_prefix(text: &str) -> Result<(Json, usize), SyntaxError> {
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let mut builder = Builder::new();
+    let parsed = builder.deserialize(&mut parser);
+    let value = parsed.map_err(|error| SyntaxError::new(&error, text.as_bytes()))?;
+    let end = parser.into_iter::<IgnoredAny>().byte_offset();
+    Ok((builder.finish(value, &text[..end]), end))
 }
 
-struct Tracker<'a> {
-    text: &'a str,
-    /// How many bytes serde_json has taken, which is at most one more than it has used.
-    read: Cell<usize>,
-    /// Spans that wait for their parent to end.
-    finished: RefCell<Vec<Span>>,
+/// Says where the value that `bytes` start with ends, without building it.
+pub fn skip_value(bytes: &[u8]) -> Result<usize, SyntaxError> {
+    let mut parser = serde_json::Deserializer::from_slice(bytes);
+    IgnoredAny::deserialize(&mut parser).map_err(|error| SyntaxError::new(&error, bytes))?;
+    Ok(parser.into_iter::<IgnoredAny>().byte_offset())
 }
 
-impl Tracker<'_> {
-    /// Where the name or value that is about to be parsed starts.
-    fn next_start(&self) -> usize {
-        let from = self.read.get().saturating_sub(1);
-        let gap = self.text.as_bytes()[from..]
-            .iter()
-            .take_while(|byte| b": \t\r\n".contains(byte));
-        from + gap.count()
-    }
+struct Builder {
+    /// The members of the objects that are still open. Each then gets one allocation of its size.
+    members: Vec<(Text, Json)>,
+    values: usize,
+    has_doubtful_float: bool,
 }
 
-impl io::Read for &Tracker<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (Some(slot), Some(byte)) = (
-            buffer.first_mut(),
-            self.text.as_bytes().get(self.read.get()),
-        ) else {
-            return Ok(0);
-        };
-        *slot = *byte;
-        self.read.set(self.read.get() + 1);
-        Ok(1)
-    }
+/// serde_json gives a double for `-0` and for an integer beyond 64 bits.
+fn may_be_an_integer(float: f64) -> bool {
+    float.abs() >= i64::MAX as f64 || (float == 0.0 && float.is_sign_negative())
 }
 
-struct Scratch {
-    /// The members of the objects that are still open. Each object then gets one allocation of just its size.
-    members: RefCell<Vec<(Text, Json)>>,
-    met_double: Cell<bool>,
-}
-
-impl Scratch {
+impl Builder {
     fn new() -> Self {
-        Self {
-            members: RefCell::new(Vec::with_capacity(16)),
-            met_double: Cell::new(false),
+        Self { members: Vec::with_capacity(16), values: 0, has_doubtful_float: false }
+    }
+
+    fn finish(&self, value: Json, text: &str) -> Json {
+        if self.has_doubtful_float {
+            return with_exact_integers(&value, &Span::of(text), text);
         }
+        value
     }
 }
 
-#[derive(Clone, Copy)]
-struct Builder<'a> {
-    scratch: &'a Scratch,
-    tracker: Option<&'a Tracker<'a>>,
-}
-
-impl Builder<'_> {
-    fn run<'de, R>(
-        self,
-        mut parser: serde_json::Deserializer<R>,
-        text: &str,
-    ) -> Result<Json, SyntaxError>
-    where
-        R: serde_json::de::Read<'de>,
-    {
-        let whole = self
-            .deserialize(&mut parser)
-            .and_then(|value| parser.end().map(|()| value));
-        whole.map_err(|error| SyntaxError::new(&error, text))
-    }
-
-    /// A name is parsed as a value is; this folds its span into the span of the value after it.
-    fn join_name_and_value(self) {
-        if let Some(tracker) = self.tracker {
-            let mut finished = tracker.finished.borrow_mut();
-            if let (Some(value), Some(name)) = (finished.pop(), finished.pop()) {
-                finished.push(Span {
-                    start: name.start,
-                    ..value
-                });
-            }
+/// Takes from the text each integer that serde_json gave as a double.
+fn with_exact_integers(value: &Json, span: &Span, text: &str) -> Json {
+    let written = &text[span.value.clone()];
+    match value {
+        Json::Number(_) if written == "-0" => Json::Number(Number::integer(0)),
+        Json::Number(number) if !number.is_integer() && !written.contains(['.', 'e', 'E']) => {
+            Json::Number(Number::long_integer(written))
         }
+        _ => value.map_children(|index, child| match span.children.get(index) {
+            Some(span) => with_exact_integers(child, span, text),
+            None => child.clone(),
+        }),
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Builder<'_> {
+impl<'de> DeserializeSeed<'de> for &mut Builder {
     type Value = Json;
 
+    #[inline]
     fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Json, D::Error> {
-        let Some(tracker) = self.tracker else {
-            return parser.deserialize_any(self);
-        };
-        let (start, first_child) = (tracker.next_start(), tracker.finished.borrow().len());
-        let mut value = parser.deserialize_any(self)?;
-        let mut end = tracker.read.get();
-        if let Json::Number(number) = &mut value {
-            // A number ends only when the byte after it has been read.
-            end -= usize::from(!tracker.text.as_bytes()[end - 1].is_ascii_digit());
-            number.spelling = tracker.text[start..end].into();
+        // The outermost value is not one of those in it.
+        if self.values > MAX_VALUES {
+            return Err(SyntaxError::too_many_values());
         }
-        let mut finished = tracker.finished.borrow_mut();
-        let children = finished.drain(first_child..).collect();
-        finished.push(Span {
-            start,
-            value: start..end,
-            children,
-        });
-        Ok(value)
+        self.values += 1;
+        parser.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Builder<'_> {
+impl<'de> Visitor<'de> for &mut Builder {
     type Value = Json;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -215,52 +164,37 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
-        Ok(Json::Number(Number {
-            spelling: value.to_compact_string(),
-            nearest: value as f64,
-        }))
+        Ok(Json::Number(Number::integer(value.into())))
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
-        Ok(Json::Number(Number {
-            spelling: value.to_compact_string(),
-            nearest: value as f64,
-        }))
+        Ok(Json::Number(Number::integer(value.into())))
     }
 
-    fn visit_f64<E>(self, nearest: f64) -> Result<Json, E> {
-        self.scratch.met_double.set(true);
-        Ok(Json::Number(Number {
-            spelling: Text::default(),
-            nearest,
-        }))
+    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
+        self.has_doubtful_float |= may_be_an_integer(value);
+        Ok(Json::Number(Number::float(value)))
     }
 
+    #[inline]
     fn visit_str<E>(self, text: &str) -> Result<Json, E> {
-        Ok(Json::String(text.into()))
+        Ok(Json::from(text))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Json, A::Error> {
         let mut elements = Vec::new();
-        while let Some(element) = sequence.next_element_seed(self)? {
+        while let Some(element) = sequence.next_element_seed(&mut *self)? {
             elements.push(element);
         }
         Ok(Json::Array(elements.into()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
-        let members = &self.scratch.members;
-        let first = members.borrow().len();
-        while let Some(name) = map.next_key_seed(self)? {
-            let Json::String(name) = name else {
-                return Err(de::Error::custom("a name must be a string"));
-            };
-            let value = map.next_value_seed(self)?;
-            members.borrow_mut().push((name, value));
-            self.join_name_and_value();
+        let first = self.members.len();
+        while let Some(name) = map.next_key::<Text>()? {
+            let value = map.next_value_seed(&mut *self)?;
+            self.members.push((name, value));
         }
-        Ok(Json::Object(Object::new(
-            members.borrow_mut().drain(first..).collect(),
-        )))
+        Ok(Json::Object(Object::new(self.members.drain(first..).collect())))
     }
 }

@@ -3,43 +3,49 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Json, Object};
+use super::Json;
 
-/// Where a walk stands. It lives on the stack, and becomes a pointer only when printed.
-#[derive(Clone, Copy)]
+/// Where a walk stands. It lives on the stack, and becomes a pointer only when it is printed.
+#[derive(Clone, Copy, Debug)]
 pub enum Path<'a> {
     /// The walk's start, as a pointer.
     Root(&'a str),
+    /// The member with this name.
     Member(&'a Path<'a>, &'a str),
+    /// The element at this index.
     Element(&'a Path<'a>, usize),
+    /// What this pointer leads to from there.
+    Along(&'a Path<'a>, &'a str),
 }
 
 impl<'a> Path<'a> {
     /// The path of one of [`Json::children`].
     pub fn child(&'a self, name: Option<&'a str>, index: usize) -> Self {
-        name.map_or(Self::Element(self, index), |name| Self::Member(self, name))
+        match name {
+            Some(name) => Self::Member(self, name),
+            None => Self::Element(self, index),
+        }
     }
 
     /// The member's name, if the path ends at a member.
-    pub fn name(&self) -> Option<&str> {
+    pub fn name(&self) -> Option<&'a str> {
         match self {
             Self::Member(_, name) => Some(name),
             _ => None,
         }
     }
 
-    /// Whether the path goes through a member with this name.
-    pub fn passes(&self, wanted: &str) -> bool {
-        match self {
-            Self::Root(_) => false,
-            Self::Member(parent, name) => *name == wanted || parent.passes(wanted),
-            Self::Element(parent, _) => parent.passes(wanted),
-        }
+    /// Writes the pointer at the end of some text.
+    pub(crate) fn append_to(&self, text: &mut String) {
+        // Writing to a String cannot fail.
+        let _ = fmt::Write::write_fmt(text, format_args!("{self}"));
     }
 
     /// The pointer to a member of the object at `parent`.
     pub fn join(parent: &str, name: &str) -> String {
-        Path::Member(&Path::Root(parent), name).to_string()
+        let mut pointer = String::with_capacity(parent.len() + 1 + name.len());
+        Path::Member(&Path::Root(parent), name).append_to(&mut pointer);
+        pointer
     }
 }
 
@@ -47,12 +53,13 @@ impl fmt::Display for Path<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Root(pointer) => formatter.write_str(pointer),
-            Self::Member(parent, name) => write!(
-                formatter,
-                "{parent}/{}",
-                name.replace('~', "~0").replace('/', "~1")
-            ),
+            Self::Member(parent, name) if name.contains(['~', '/']) => {
+                let escaped = name.replace('~', "~0").replace('/', "~1");
+                write!(formatter, "{parent}/{escaped}")
+            }
+            Self::Member(parent, name) => write!(formatter, "{parent}/{name}"),
             Self::Element(parent, index) => write!(formatter, "{parent}/{index}"),
+            Self::Along(parent, pointer) => write!(formatter, "{parent}{pointer}"),
         }
     }
 }
@@ -60,7 +67,7 @@ impl fmt::Display for Path<'_> {
 /// The names and indexes in a pointer.
 pub fn tokens(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
     pointer.split('/').skip(1).map(|token| {
-        if token.contains('~') {
+        if token.bytes().any(|byte| byte == b'~') {
             token.replace("~1", "/").replace("~0", "~").into()
         } else {
             token.into()
@@ -68,19 +75,35 @@ pub fn tokens(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
     })
 }
 
+/// Whether `text` is a well-formed JSON Pointer.
+pub fn is_pointer(text: &str) -> bool {
+    let mut after_tildes = text.split('~').skip(1);
+    (text.is_empty() || text.starts_with('/'))
+        && after_tildes.all(|rest| rest.starts_with(['0', '1']))
+}
+
+/// Whether the pointer `inner` is `outer`, or leads into it.
+pub fn lies_within(inner: &str, outer: &str) -> bool {
+    inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// What a walk does after it has visited a value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Visit {
+    Enter,
+    Skip,
+}
+
 impl Json {
     /// The child that a pointer's token names, with its position.
-    pub(crate) fn step(&self, token: &str) -> Option<(usize, &Json)> {
-        match self {
-            Self::Object(object) => object
-                .position(token)
-                .map(|position| (position, &object.members()[position].1)),
-            Self::Array(elements) => token
-                .parse()
-                .ok()
-                .and_then(|index: usize| Some((index, elements.get(index)?))),
-            _ => None,
-        }
+    pub fn step(&self, token: &str) -> Option<(usize, &Json)> {
+        let position = match self {
+            Self::Object(object) => object.position(token)?,
+            // RFC 6901 gives each index one spelling.
+            _ if token.len() > 1 && token.starts_with(['0', '+']) => return None,
+            _ => token.parse().ok()?,
+        };
+        Some((position, self.child(position)?.1))
     }
 
     /// The value at an RFC 6901 pointer.
@@ -88,59 +111,51 @@ impl Json {
         tokens(pointer).try_fold(self, |value, token| Some(value.step(&token)?.1))
     }
 
-    /// Visits values in file order, going into each one for which `visit` returns true.
-    pub(crate) fn walk<'a>(&'a self, path: &Path, visit: &mut impl FnMut(&Path, &'a Json) -> bool) {
-        if visit(path, self) {
-            for (index, (name, child)) in self.children().enumerate() {
-                child.walk(&path.child(name, index), visit);
-            }
+    /// Visits this value and those in it, in file order.
+    pub(crate) fn walk<'a>(&'a self, path: &Path, visit: &mut impl FnMut(&Path, &'a Json) -> Visit) {
+        if visit(path, self) == Visit::Skip {
+            return;
+        }
+        for (index, (name, child)) in self.children().enumerate() {
+            child.walk(&path.child(name, index), visit);
         }
     }
 
-    /// The first result of `find` over the objects in this value, leaving out those that `skip` names.
-    pub(crate) fn find_in_objects<T>(
-        &self,
-        skip: impl Fn(&Path, &Object) -> bool,
-        find: impl Fn(&Path, &Object) -> Option<T>,
-    ) -> Option<T> {
+    /// The pointer to the first value, at any depth, that passes the test.
+    pub(crate) fn pointer_to(&self, test: impl Fn(&Path, &Json) -> bool) -> Option<String> {
         let mut found = None;
-        self.walk(&Path::Root(""), &mut |path, value| match value {
-            _ if found.is_some() => false,
-            Json::Object(object) if skip(path, object) => false,
-            Json::Object(object) => {
-                found = find(path, object);
-                true
+        self.walk(&Path::Root(""), &mut |path, value| {
+            if found.is_none() && test(path, value) {
+                found = Some(path.to_string());
             }
-            _ => true,
+            if found.is_some() { Visit::Skip } else { Visit::Enter }
         });
         found
     }
 
-    /// The pointer to the first member, at any depth, whose name its object has twice.
+    /// The pointer to a member, at any depth, whose name its object has twice.
     pub fn repeated_member(&self) -> Option<String> {
         // Almost nothing has one, and looking without keeping a path is quicker.
-        let has_one = self.any(&|value| {
-            value
-                .as_object()
-                .is_some_and(|object| object.repeated_name().is_some())
+        if !self.any(&|value| value.repeated_name().is_some()) {
+            return None;
+        }
+        self.repeated_member_outside(|_| false)
+    }
+
+    /// The same, but it does not look into the values that pass the test.
+    pub(crate) fn repeated_member_outside(&self, skips: impl Fn(&Json) -> bool) -> Option<String> {
+        let mut found = None;
+        self.walk(&Path::Root(""), &mut |path, value| {
+            if found.is_some() || skips(value) {
+                return Visit::Skip;
+            }
+            found = value.repeated_name().map(|name| Path::Member(path, name).to_string());
+            Visit::Enter
         });
-        has_one.then(|| self.repeated_member_outside(|_, _| false))?
+        found
     }
 
-    pub(crate) fn repeated_member_outside(
-        &self,
-        skip: impl Fn(&Path, &Object) -> bool,
-    ) -> Option<String> {
-        self.find_in_objects(skip, |path, object| {
-            Some(Path::Member(path, object.repeated_name()?).to_string())
-        })
-    }
-
-    /// The pointer to this very object, if it lies inside this value.
-    pub(crate) fn pointer_to(&self, wanted: &Object) -> Option<String> {
-        self.find_in_objects(
-            |_, _| false,
-            |path, object| object.is(wanted).then(|| path.to_string()),
-        )
+    fn repeated_name(&self) -> Option<&str> {
+        self.as_object()?.repeated_name()
     }
 }

@@ -1,19 +1,13 @@
 //! The ways in which programs write one value. The default is RFC 8785.
 
-use std::io;
-
-use serde::Serialize;
-use serde_json::ser::Formatter;
-
-use super::Json;
-
+/// The order of an object's members.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Order {
-    /// By UTF-16 code units.
+    /// By UTF-16 code units or, with Python's numbers, by code points as Python does.
     #[default]
     Sorted,
     AsWritten,
-    /// These names first, in this order; the rest as written.
+    /// These names first, in this order, and the rest as written.
     Listed(&'static [&'static str]),
 }
 
@@ -23,132 +17,70 @@ pub enum Spacing {
     Compact,
     /// A space after each comma and colon.
     Spaced,
-    Indented(usize),
+    Indented { width: usize, line_end: &'static str },
+}
+
+impl Spacing {
+    pub const INDENTED: Self = Self::Indented { width: 2, line_end: "\n" };
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Numbers {
+    /// Each is a double, written as JavaScript does.
+    #[default]
+    Doubles,
+    /// An integer keeps its digits, and a float always looks like one.
+    Python,
+    /// The same, but every number is a float.
+    PythonFloats,
+}
+
+/// What is escaped beyond what JSON demands.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Escapes {
+    /// All but printable ASCII, as Python does.
+    pub ascii: bool,
+    /// `<`, `>`, `&` and the two Unicode line breaks, as Go does.
+    pub html: bool,
+    /// `/`, as PHP does.
+    pub slash: bool,
+    /// What .NET's default encoder escapes, with uppercase digits.
+    pub dotnet: bool,
+    /// What Gson escapes.
+    pub gson: bool,
+}
+
+/// A way of writing JSON. The default is RFC 8785.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Style {
-    pub order: Order,
-    pub spacing: Spacing,
-    /// Escapes all but printable ASCII, as Python does.
-    pub ascii_escapes: bool,
-    /// Escapes `<`, `>`, `&` and the two Unicode line breaks, as Go does.
-    pub html_escapes: bool,
-    /// Keeps each number's spelling.
-    pub spelled_numbers: bool,
+    pub(crate) order: Order,
+    pub(crate) spacing: Spacing,
+    pub(crate) numbers: Numbers,
+    pub(crate) escapes: Escapes,
+    /// Whether members that are null are left out.
+    pub(crate) drops_nulls: bool,
 }
 
 impl Style {
-    /// Compact, with members and numbers as the file has them.
+    /// Compact, with the members in file order and every digit of an integer.
     pub fn as_written() -> Self {
-        Self {
-            order: Order::AsWritten,
-            spelled_numbers: true,
-            ..Self::default()
-        }
+        Self { order: Order::AsWritten, ..Self::python() }
     }
 
-    pub fn write(self, value: &Json) -> String {
-        let mut out = Vec::with_capacity(256);
-        self.write_value(value, 0, &mut out);
-        String::from_utf8(out).unwrap_or_default()
-    }
-
-    fn write_value(self, value: &Json, depth: usize, out: &mut Vec<u8>) {
-        let [open, close] = match value {
-            Json::Array(_) => *b"[]",
-            Json::Object(_) => *b"{}",
-            Json::Number(number) if self.spelled_numbers => {
-                return out.extend(number.spelling().bytes());
-            }
-            Json::Number(number) => {
-                return out.extend(ryu_js::Buffer::new().format(number.as_f64()).bytes());
-            }
-            scalar => return self.write_scalar(scalar, out),
-        };
-        let mut children: Vec<_> = value.children().collect();
-        match self.order {
-            Order::AsWritten => {}
-            Order::Sorted => children.sort_by(|(a, _), (b, _)| {
-                a.unwrap_or_default()
-                    .encode_utf16()
-                    .cmp(b.unwrap_or_default().encode_utf16())
-            }),
-            Order::Listed(names) => children.sort_by_key(|(name, _)| {
-                names
-                    .iter()
-                    .position(|listed| Some(*listed) == *name)
-                    .unwrap_or(usize::MAX)
-            }),
-        }
-        out.push(open);
-        for (index, (name, child)) in children.iter().enumerate() {
-            if index > 0 {
-                out.extend(
-                    if self.spacing == Spacing::Spaced {
-                        ", "
-                    } else {
-                        ","
-                    }
-                    .bytes(),
-                );
-            }
-            self.break_line(depth + 1, out);
-            if let Some(name) = name {
-                self.write_scalar(name, out);
-                out.extend(
-                    if self.spacing == Spacing::Compact {
-                        ":"
-                    } else {
-                        ": "
-                    }
-                    .bytes(),
-                );
-            }
-            self.write_value(child, depth + 1, out);
-        }
-        if !children.is_empty() {
-            self.break_line(depth, out);
-        }
-        out.push(close);
-    }
-
-    fn write_scalar(self, value: &impl Serialize, out: &mut Vec<u8>) {
-        // Writing to a Vec cannot fail.
-        let _ = value.serialize(&mut serde_json::Serializer::with_formatter(out, self));
-    }
-
-    fn break_line(self, depth: usize, out: &mut Vec<u8>) {
-        if let Spacing::Indented(width) = self.spacing {
-            out.push(b'\n');
-            out.resize(out.len() + depth * width, b' ');
-        }
-    }
-
-    fn escapes(self, character: char) -> bool {
-        (self.ascii_escapes && character > '~')
-            || (self.html_escapes && matches!(character, '<' | '>' | '&' | '\u{2028}' | '\u{2029}'))
+    /// Compact and sorted, as Python writes it.
+    pub(crate) fn python() -> Self {
+        Self { numbers: Numbers::Python, ..Self::default() }
     }
 }
 
-impl Formatter for Style {
-    fn write_string_fragment<W: io::Write + ?Sized>(
-        &mut self,
-        out: &mut W,
-        fragment: &str,
-    ) -> io::Result<()> {
-        if !self.ascii_escapes && !self.html_escapes {
-            return out.write_all(fragment.as_bytes());
-        }
-        fragment.chars().try_for_each(|character| {
-            if self.escapes(character) {
-                character
-                    .encode_utf16(&mut [0; 2])
-                    .iter()
-                    .try_for_each(|unit| write!(out, "\\u{unit:04x}"))
-            } else {
-                out.write_all(character.encode_utf8(&mut [0; 4]).as_bytes())
-            }
-        })
+impl Escapes {
+    /// Whether this character is written as a `\u` escape.
+    pub(super) fn covers(self, character: char) -> bool {
+        let is_markup = matches!(character, '<' | '>' | '&' | '\u{2028}' | '\u{2029}');
+        let is_beyond_ascii = character > '~';
+        (self.ascii && is_beyond_ascii)
+            || (self.html && is_markup)
+            || (self.gson && (is_markup || matches!(character, '=' | '\'')))
+            || (self.dotnet && (is_markup || is_beyond_ascii || "+'\"`".contains(character)))
     }
 }

@@ -1,18 +1,23 @@
-//! What verifying gives: checks with their evidence, the documents they cite, and the verdict.
+//! What verifying gives: checks with their evidence, the documents that they cite, and the verdict.
 
 mod check;
+mod checklist;
+mod diagnosis;
 mod document;
+mod evidence;
+mod facts;
+mod lead;
 mod rule;
-mod sheet;
-mod signed;
+mod serialize;
 mod verdict;
 
-pub use check::{Check, Evidence, Input, Outcome, Place, Spot, Step};
-pub use document::{Cover, Document};
-pub(crate) use document::{FILE, Home};
-pub(crate) use rule::cite;
-pub use rule::{Format, Rule};
-pub use sheet::Detail;
-pub(crate) use sheet::Sheet;
-pub(crate) use signed::{Act, Facts, Framing, Role, Signed, Suspect, Vocabulary};
+pub use check::{Check, Gap, Outcome};
+pub use checklist::{Checklist, Detail};
+pub use diagnosis::{Blame, Diagnosis, Difference, DifferenceKind, Explanation};
+pub use document::{Cover, Document, FILE, Home};
+pub use evidence::{Evidence, Need, Place, Spot, Step, listed};
+pub use facts::{Fact, Facts, Link, Previous, StatedTime};
+pub use lead::{FailedDigest, FailedSignature, Hints, Lead, Mistake, SignatureBlock, Vocabulary};
+pub use rule::{Concern, ENVELOPE, Format, Group, PAYLOAD, Rule, SIGNATURE};
+pub use serialize::ReportJson;
 pub use verdict::{Claim, Replay, Report, Status};

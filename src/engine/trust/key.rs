@@ -1,26 +1,92 @@
-use std::fmt;
-use std::sync::Arc;
+//! Keys and signatures. This is the only module that knows their algorithm, Ed25519.
 
-use base64::prelude::BASE64_STANDARD;
-use ed25519_dalek::{Signature, VerifyingKey};
+use ed25519_dalek::{SigningKey, VerifyingKey};
+use spki::der::asn1::BitStringRef;
+use spki::der::{Decode, Encode};
+use spki::{AlgorithmIdentifierRef, ObjectIdentifier, SubjectPublicKeyInfoRef};
 
 use super::KeyError;
 use crate::engine::digest::Digest;
-use crate::engine::encoding::fixed_base64;
 
-/// The DER that precedes the 32 key bytes in an Ed25519 SubjectPublicKeyInfo (RFC 8410).
-pub(super) const SPKI_PREFIX: &[u8] = b"\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00";
+/// RFC 8410 section 3.
+const ED25519: AlgorithmIdentifierRef = AlgorithmIdentifierRef {
+    oid: ObjectIdentifier::new_unwrap("1.3.101.112"),
+    parameters: None,
+};
 
-/// The 32 bytes in base64 SPKI, which is how Continuity documents write a key.
-pub fn raw_key(spki: &str) -> Option<[u8; 32]> {
-    fixed_base64::<44>(&BASE64_STANDARD, spki)?
-        .strip_prefix(SPKI_PREFIX)?
-        .try_into()
-        .ok()
+/// A signature's bytes. Nothing is known of whether it holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Signature([u8; 64]);
+
+impl Signature {
+    pub fn from_slice(bytes: &[u8]) -> Option<Self> {
+        bytes.try_into().ok().map(Self)
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
 }
 
-/// An Ed25519 public key that is on the curve and not of small order.
-#[derive(Clone, Debug, PartialEq)]
+impl From<[u8; 64]> for Signature {
+    fn from(bytes: [u8; 64]) -> Self {
+        Self(bytes)
+    }
+}
+
+/// Bytes of a key's length. It takes some work to see whether they are a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct KeyBytes([u8; 32]);
+
+impl KeyBytes {
+    pub fn from_slice(bytes: &[u8]) -> Result<Self, KeyError> {
+        match bytes.try_into() {
+            Ok(raw) => Ok(Self(raw)),
+            // Many libraries store a private key as its seed and then its public key.
+            Err(_) if bytes.len() == 64 => Err(KeyError::Private),
+            Err(_) => Err(KeyError::Length(bytes.len())),
+        }
+    }
+
+    /// Reads the DER of a SubjectPublicKeyInfo.
+    pub fn from_spki(der: &[u8]) -> Result<Self, KeyError> {
+        let info = SubjectPublicKeyInfoRef::from_der(der).map_err(|_| KeyError::Unrecognised)?;
+        if info.algorithm != ED25519 {
+            return Err(KeyError::OtherAlgorithm(algorithm_name(info.algorithm.oid)));
+        }
+        Self::from_slice(info.subject_public_key.as_bytes().ok_or(KeyError::Unrecognised)?)
+    }
+
+    /// The SHA-256 of the key's SubjectPublicKeyInfo.
+    pub fn fingerprint(&self) -> Digest {
+        let der = BitStringRef::from_bytes(&self.0).and_then(|subject_public_key| {
+            SubjectPublicKeyInfoRef { algorithm: ED25519, subject_public_key }.to_der()
+        });
+        #[expect(clippy::expect_used, reason = "any 32 bytes can be written as DER")]
+        Digest::of(&der.expect("a key has a DER form"))
+    }
+
+    /// The public key that these bytes would have, were they a private seed.
+    pub fn public_key_as_seed(&self) -> Result<PublicKey, KeyError> {
+        PublicKey::new(Self(SigningKey::from_bytes(&self.0).verifying_key().to_bytes()))
+    }
+}
+
+fn algorithm_name(oid: ObjectIdentifier) -> String {
+    let oid = oid.to_string();
+    let name = match oid.as_str() {
+        "1.2.840.113549.1.1.1" => "RSA",
+        "1.2.840.10045.2.1" => "ECDSA",
+        "1.3.101.110" => "X25519",
+        "1.3.101.111" => "X448",
+        "1.3.101.113" => "Ed448",
+        other => other,
+    };
+    name.to_owned()
+}
+
+/// A public key that is on the curve and not of small order.
+#[derive(Clone, PartialEq)]
 pub struct PublicKey {
     key: VerifyingKey,
     fingerprint: Digest,
@@ -29,100 +95,36 @@ pub struct PublicKey {
 impl PublicKey {
     /// Reads the 32 raw bytes.
     pub fn from_bytes(bytes: &[u8; 32]) -> Result<Self, KeyError> {
-        let key = VerifyingKey::from_bytes(bytes).map_err(|_| KeyError::NotOnCurve)?;
+        Self::new(KeyBytes(*bytes))
+    }
+
+    pub(crate) fn new(bytes: KeyBytes) -> Result<Self, KeyError> {
+        let key = VerifyingKey::from_bytes(&bytes.0).map_err(|_| KeyError::NotOnCurve)?;
         if key.is_weak() {
             return Err(KeyError::SmallOrder);
         }
-        Ok(Self {
-            key,
-            fingerprint: Self::fingerprint_of(bytes),
-        })
+        Ok(Self { key, fingerprint: bytes.fingerprint() })
     }
 
-    pub(crate) fn fingerprint_of(bytes: &[u8; 32]) -> Digest {
-        Digest::of(&[SPKI_PREFIX, bytes].concat())
+    pub(crate) fn bytes(&self) -> KeyBytes {
+        KeyBytes(self.key.to_bytes())
     }
 
-    /// The 32 raw bytes.
-    pub fn as_bytes(&self) -> &[u8; 32] {
-        self.key.as_bytes()
-    }
-
-    /// The SHA-256 of the key's SPKI DER.
+    /// The SHA-256 of the key's SubjectPublicKeyInfo. Reports show this and never the key.
     pub fn fingerprint(&self) -> Digest {
         self.fingerprint
     }
 
-    /// The only signature check in this program.
-    pub(crate) fn verifies(&self, message: &[u8], signature: &[u8; 64]) -> bool {
-        self.key
-            .verify_strict(message, &Signature::from_bytes(signature))
-            .is_ok()
+    /// The only signature mathematics that this program calls.
+    pub(crate) fn verifies(&self, message: &[u8], signature: &Signature) -> bool {
+        let signature = ed25519_dalek::Signature::from_bytes(&signature.0);
+        self.key.verify_strict(message, &signature).is_ok()
     }
 }
 
-/// Why a key is trusted. It prints as the words that follow "key from".
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Origin {
-    /// The user gave it; this says how, such as a file's name.
-    Given(String),
-    /// A verified Agent Key Binding Assertion binds it.
-    Bindings {
-        /// The assertion's version.
-        version: u64,
-        /// The assertion's date.
-        published_at: String,
-        /// How the user gave the assertion.
-        given: String,
-    },
-    /// It is the published key of the issuer's evaluator.
-    Pin,
-    /// It has this `kid` in the key list.
-    List {
-        /// The entry's `kid`.
-        kid: String,
-        /// How the user gave the list.
-        given: String,
-    },
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Given(given) | Self::List { given, .. } => formatter.write_str(given),
-            Self::Bindings {
-                version,
-                published_at,
-                given,
-            } => {
-                write!(
-                    formatter,
-                    "bindings v{version} of {} in {given}",
-                    published_at.get(..10).unwrap_or(published_at)
-                )
-            }
-            Self::Pin => formatter.write_str("the built-in pin"),
-        }
-    }
-}
-
-/// A key that came from the user or the pin. Only [`Trust`](super::Trust) makes one, so holding it is proof.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TrustedKey(Arc<(PublicKey, Origin)>);
-
-impl TrustedKey {
-    pub(super) fn new(key: PublicKey, origin: Origin) -> Self {
-        Self(Arc::new((key, origin)))
-    }
-
-    /// The key itself.
-    pub fn public(&self) -> &PublicKey {
-        &self.0.0
-    }
-
-    /// Why it is trusted.
-    pub fn origin(&self) -> &Origin {
-        &self.0.1
+/// The bytes stay out of logs, since they may be a private seed that was given by mistake.
+impl std::fmt::Debug for PublicKey {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "PublicKey({})", self.fingerprint)
     }
 }

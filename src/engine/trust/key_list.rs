@@ -1,126 +1,120 @@
-//! `sar-keys.json`, or a JWKS.
+//! A JWKS, or any other `{"keys": [...]}`.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use super::key_forms::{from_jwk, is_of_another_type};
-use super::{KeyError, Origin, PublicKey, TrustedKey};
+use super::{
+    Credential, Grant, KeyBytes, KeyError, KeyStatus, Listing, PublicKey, Rank, Role, Trust,
+    TrustedKey, jwk,
+};
 use crate::engine::json::{Json, Object, quoted};
-use crate::engine::source::{ReadError, read_json};
-use crate::engine::time::Instant;
+use crate::engine::read::{ReadError, read_json};
 
 /// Why a key list cannot be used. Entries are counted from 1.
 #[derive(Clone, Debug, thiserror::Error)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum KeyListError {
     #[error(transparent)]
     Read(#[from] ReadError),
-    #[error("it is not an object with a \"keys\" array of objects")]
+    #[error("it is not an object with a \"keys\" array")]
     Shape,
-    #[error("entry {0} has no usable key: {1}")]
-    Key(usize, KeyError),
-    #[error("entry {0} has no usable \"{1}\"")]
-    Member(usize, &'static str),
+    #[error("entry {0} gives two different keys")]
+    Inconsistent(usize),
     #[error("the kid {0} stands twice")]
     RepeatedKid(String),
 }
 
-/// One entry of the list.
-#[derive(Clone, Debug)]
-pub struct Listed {
-    pub kid: String,
-    pub key: TrustedKey,
-    pub usage: Option<String>,
-    pub status: Option<String>,
-    pub not_before: Option<(Instant, String)>,
-}
-
-/// Published keys. The list supplies a SAR's key; for other formats it is only a cross-check.
+/// Published keys. A list supplies the key for a format with key ids. For other formats it is
+/// only a cross-check.
 #[derive(Clone, Debug, Default)]
 pub struct KeyList {
-    entries: Vec<Listed>,
-    by_kid: HashMap<String, usize>,
-    by_key: HashMap<[u8; 32], Vec<usize>>,
+    grants: Vec<Grant>,
+    listings: Vec<(KeyBytes, Listing)>,
+    unusable: Vec<String>,
 }
 
 impl KeyList {
-    /// Reads a list. `given` says where it came from, for reports.
-    pub fn parse(bytes: &[u8], given: &str) -> Result<Self, KeyListError> {
+    /// Reads a list. `origin` says where it came from, for reports.
+    pub fn parse(bytes: &[u8], origin: &str) -> Result<Self, KeyListError> {
         let document = read_json(bytes)?;
-        let keys = document
-            .get("keys")
-            .and_then(Json::as_array)
-            .ok_or(KeyListError::Shape)?;
+        let entries = document.get("keys").and_then(Json::as_array).ok_or(KeyListError::Shape)?;
         let mut list = Self::default();
-        for (number, entry) in (1..).zip(keys) {
-            let entry = entry.as_object().ok_or(KeyListError::Shape)?;
-            if !is_of_another_type(entry) {
-                let key = from_jwk(entry).map_err(|error| KeyListError::Key(number, error))?;
-                list.add(
-                    listed(entry, key, given).map_err(|name| KeyListError::Member(number, name))?,
-                )?;
+        let mut kids = HashSet::new();
+        for (number, entry) in (1..).zip(entries) {
+            let Some(entry) = entry.as_object() else {
+                list.unusable.push(format!("entry {number} cannot be used: it is not an object"));
+                continue;
+            };
+            if let Some(kid) = entry.text("kid")
+                && !kids.insert(kid)
+            {
+                return Err(KeyListError::RepeatedKid(quoted(kid)));
             }
+            list.add(number, entry, origin)?;
         }
         Ok(list)
     }
 
-    fn add(&mut self, entry: Listed) -> Result<(), KeyListError> {
-        if self
-            .by_kid
-            .insert(entry.kid.clone(), self.entries.len())
-            .is_some()
-        {
-            return Err(KeyListError::RepeatedKid(quoted(&entry.kid)));
+    /// A sentence on each entry that cannot be used.
+    pub fn unusable_entries(&self) -> &[String] {
+        &self.unusable
+    }
+
+    fn add(&mut self, number: usize, entry: &Object, origin: &str) -> Result<(), KeyListError> {
+        let stated = jwk::stated_key(entry);
+        if stated == Err(KeyError::Inconsistent) {
+            return Err(KeyListError::Inconsistent(number));
         }
-        self.by_key
-            .entry(*entry.key.public().as_bytes())
-            .or_default()
-            .push(self.entries.len());
-        self.entries.push(entry);
+        let listing = Listing::published(entry, origin);
+        let key = jwk::usable_key(entry).and_then(PublicKey::new);
+        let credential = match &key {
+            Ok(key) => Credential::Key(TrustedKey::new(key.clone(), origin)),
+            Err(error) => {
+                let kid = listing.kid().map_or(String::new(), |kid| format!(" ({})", quoted(kid)));
+                self.unusable.push(format!("entry {number}{kid} cannot be used: {error}"));
+                Credential::Unusable(format!("{} cannot be used: {error}", listing.describe()))
+            }
+        };
+        match listing.kid() {
+            Some(kid) => self.grants.push(Grant {
+                credential,
+                signer: Some(kid.to_owned()),
+                role: Some(Role::KEY_ID),
+                rank: Rank::KeyList,
+            }),
+            None if key.is_ok() => {
+                self.unusable.push(format!("entry {number} has no kid, so it is only a cross-check"));
+            }
+            None => {}
+        }
+        // A revocation counts even in an entry that is otherwise misspelled.
+        if let Ok(bytes) = stated
+            && (key.is_ok() || listing.status == KeyStatus::Revoked)
+        {
+            self.listings.push((bytes, listing));
+        }
         Ok(())
-    }
-
-    pub(crate) fn entries(&self) -> &[Listed] {
-        &self.entries
-    }
-
-    pub(crate) fn with_kid(&self, kid: &str) -> Option<&Listed> {
-        self.by_kid.get(kid).map(|&index| &self.entries[index])
-    }
-
-    /// Every entry that holds these key bytes. The published list has twins.
-    pub(crate) fn holding(&self, key: &PublicKey) -> Vec<&Listed> {
-        self.by_key
-            .get(key.as_bytes())
-            .into_iter()
-            .flatten()
-            .map(|&index| &self.entries[index])
-            .collect()
     }
 }
 
-/// The error is the name of the member that cannot be used.
-fn listed(entry: &Object, key: PublicKey, given: &str) -> Result<Listed, &'static str> {
-    let optional = |name| match entry.get(name) {
-        None | Some(Json::Null) => Ok(None),
-        Some(value) => value.as_str().map(|text| Some(text.to_owned())).ok_or(name),
-    };
-    let kid = optional("kid")?.ok_or("kid")?;
-    let not_before = match optional("not_before")? {
-        Some(text) => Some((Instant::parse(&text).ok_or("not_before")?, text)),
-        None => None,
-    };
-    let key = TrustedKey::new(
-        key,
-        Origin::List {
-            kid: kid.clone(),
-            given: given.to_owned(),
-        },
-    );
-    Ok(Listed {
-        kid,
-        key,
-        usage: optional("use")?,
-        status: optional("status")?,
-        not_before,
-    })
+impl Trust {
+    /// Takes keys from this list by their `kid`, and cross-checks every other key against it. Two
+    /// lists may share a `kid` only if they give it the same key.
+    pub fn add_key_list(&mut self, list: KeyList) -> Result<(), KeyListError> {
+        for grant in &list.grants {
+            let kid = grant.signer.as_deref().unwrap_or_default();
+            let differs = |known: &Grant| known.fingerprint() != grant.fingerprint();
+            if self.listed_as(kid).is_some_and(differs) {
+                return Err(KeyListError::RepeatedKid(quoted(kid)));
+            }
+        }
+        for grant in list.grants {
+            self.grant(grant);
+        }
+        for (bytes, listing) in list.listings {
+            self.add_listing(bytes, listing);
+        }
+        self.has_key_list = true;
+        Ok(())
+    }
 }

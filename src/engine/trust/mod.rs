@@ -1,14 +1,17 @@
-//! Which keys are trusted, and for whom. No key inside a receipt ever is.
+//! Which keys are trusted and for whom, and the one signature check. No key inside a receipt is
+//! ever trusted.
 
+mod forms;
+mod grant;
+mod jwk;
 mod key;
-mod key_forms;
 mod key_list;
-mod ring;
+mod listing;
+mod verify;
 
-pub(crate) use key::raw_key;
-pub use key::{Origin, PublicKey, TrustedKey};
-pub use key_forms::{GivenKey, KeyError};
-pub(crate) use key_list::Listed;
+pub use forms::{KeyError, ParsedKey, parse_key, parse_spki_base64};
+pub use grant::{Credential, Grant, Keys, Rank, Role, Signer, Trust, TrustedKey};
+pub use key::{KeyBytes, PublicKey, Signature};
 pub use key_list::{KeyList, KeyListError};
-pub use ring::Trust;
-pub(crate) use ring::{Keys, PINNED_IDENTITY, PINNED_KID, PUBLISHER, Signer, is_agent_id};
+pub use listing::{Bound, KeyStatus, Listing};
+pub use verify::{Proof, SelfCheck, Verification, verify};

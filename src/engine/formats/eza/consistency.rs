@@ -1,99 +1,124 @@
 //! The rules that a result must keep within itself, even under a valid signature.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
-use super::PAYLOAD;
-use super::result::Roles;
-use crate::engine::formats::fields::listed;
+use super::profile::{Decision, Role, Words};
+use super::result::{GROUP, Roles, unknown_word};
+use super::{PAYLOAD, SPECIFICATION};
 use crate::engine::json::{Json, quoted};
-use crate::engine::profile::{Decision, Role, Words};
-use crate::engine::report::{Evidence, Rule, Sheet, cite};
+use crate::engine::report::{Checklist, Evidence, Outcome, Rule, listed};
 
+const RESULTS: &str = "RESULTS.md section 2";
+const INFERRED: &str = "inferred from the EZA specification";
 const MAX_LINEAGE: usize = 8;
 const CONTRADICTION: &str = "The result contradicts itself. Ask the signer.";
 
 static OUTCOME: Rule = Rule {
     id: "result.outcome",
+    group: &GROUP,
     title: "Decision fits status",
+    problem: "Status does not fit",
     text: "A success was executed or is a preparation, and any other decision was not executed.",
-    source: cite::INFERRED,
+    source: INFERRED,
     advice: CONTRADICTION,
 };
 static REASON_CLASS: Rule = Rule {
     id: "result.reason_class",
+    group: &GROUP,
     title: "Reason fits decision",
+    problem: "Reason does not fit",
     text: "A success has a success reason, and no other decision has one.",
-    source: cite::INFERRED,
+    source: INFERRED,
     advice: CONTRADICTION,
 };
 static SUCCESS_CLAIMS: Rule = Rule {
     id: "result.success_claims",
+    group: &GROUP,
     title: "Success names its actors",
+    problem: "Success lacks its actors",
     text: "A success has an actor, a delegate and a lineage, and no blocking code.",
-    source: cite::RESULTS,
+    source: RESULTS,
     advice: "Ask the signer who acted, and on what authority.",
 };
 static LINEAGE_COUNT: Rule = Rule {
     id: "result.lineage_count",
+    group: &GROUP,
     title: "1 to 8 lineage references",
+    problem: "Lineage too short or long",
     text: "A lineage has one to eight references.",
-    source: cite::RESULTS,
+    source: RESULTS,
     advice: "Ask the signer for the chain of grants.",
 };
 static LINEAGE_DISTINCT: Rule = Rule {
     id: "result.lineage_distinct",
+    group: &GROUP,
     title: "Lineage is distinct",
+    problem: "Lineage repeats itself",
     text: "The references in a lineage all differ.",
-    source: cite::RESULTS,
+    source: RESULTS,
     advice: "Ask the signer for the chain of grants.",
 };
 static ACTOR_DELEGATE: Rule = Rule {
     id: "result.actor_delegate",
+    group: &GROUP,
     title: "Actor is the delegate",
+    problem: "Actor is not the delegate",
     text: "The actor and the delegate are equal when both are given.",
-    source: cite::RESULTS,
+    source: RESULTS,
     advice: "Someone acted on another's grant. Ask the signer.",
 };
 static DENIAL_REASONS: Rule = Rule {
     id: "result.denial_reasons",
+    group: &GROUP,
     title: "Denial reasons agree",
+    problem: "Denial reasons differ",
     text: "For REJECT and ESCALATE, the reason code and the blocking code are equal.",
-    source: cite::RESULTS,
+    source: RESULTS,
     advice: "Ask the signer why the action was denied.",
 };
 static FAIL_SAFELY_REASON: Rule = Rule {
     id: "result.fail_safely_reason",
+    group: &GROUP,
     title: "Safe failure's reason",
+    problem: "Not the objective reason",
     text: "For FAIL_SAFELY, the reason code is the objective-level one.",
-    source: cite::RESULTS,
-    advice: "Ask the signer. If their codes differ, say so in a --profile.",
+    source: RESULTS,
+    advice: "Ask the signer. If their codes differ, say so in a profile.",
 };
 static FAIL_SAFELY_CAUSE: Rule = Rule {
     id: "result.fail_safely_cause",
+    group: &GROUP,
     title: "Safe failure's cause",
+    problem: "Cause is not registered",
     text: "For FAIL_SAFELY, the blocking code is a registered cause.",
-    source: cite::RESULTS,
-    advice: "Ask the signer. If their codes differ, say so in a --profile.",
+    source: RESULTS,
+    advice: "Ask the signer. If their codes differ, say so in a profile.",
 };
 static NOT_EXECUTED: Rule = Rule {
     id: "result.not_executed",
+    group: &GROUP,
     title: "No execution, no result",
+    problem: "Result without execution",
     text: "An action that was not executed has a null returned result.",
-    source: cite::RESULTS,
+    source: RESULTS,
     advice: "Ask the signer whether the action ran.",
 };
 static HANDLE_ORIGIN: Rule = Rule {
     id: "result.handle_origin",
+    group: &GROUP,
     title: "Handle is a preparation's",
+    problem: "Handle out of place",
     text: "Only a successful preparation has a handle.",
-    source: cite::RESULTS,
+    source: RESULTS,
     advice: CONTRADICTION,
 };
 static COMPLETED: Rule = Rule {
     id: "result.completed",
+    group: &GROUP,
     title: "No live handle",
+    problem: "Has a live handle",
     text: "There is no live handle, since a preparation is not a receipt.",
-    source: cite::EZA,
+    source: SPECIFICATION,
     advice: "Do not use the handle. Ask for the receipt of the completed action.",
 };
 
@@ -124,14 +149,14 @@ impl From<&'static Rule> for Undecided {
     }
 }
 
-/// Whether the rule holds, once it has been recorded.
-type Decided = Result<bool, Undecided>;
+/// It is `Ok` once the rule's outcome is on the checklist.
+type Decided = Result<(), Undecided>;
 
-pub fn check(sheet: &mut Sheet, roles: &Roles) {
-    let mut run = |rule, test: fn(&mut Sheet, &Roles) -> Decided| match test(sheet, roles) {
-        Ok(_) => {}
-        Err(Undecided::DoesNotApply(reason)) => sheet.skip(rule, reason),
-        Err(Undecided::BlockedBy(by)) => sheet.block(rule, by),
+pub fn check(checklist: &mut Checklist, roles: &Roles) {
+    let mut run = |rule, test: fn(&mut Checklist, &Roles) -> Decided| match test(checklist, roles) {
+        Ok(()) => {}
+        Err(Undecided::DoesNotApply(reason)) => checklist.skip(rule, reason),
+        Err(Undecided::BlockedBy(by)) => checklist.block(rule, by),
     };
     run(&OUTCOME, outcome);
     run(&REASON_CLASS, reason_class);
@@ -193,33 +218,36 @@ impl<'a> Roles<'a> {
     }
 }
 
-fn outcome(sheet: &mut Sheet, roles: &Roles) -> Decided {
-    let (decision, status) = (roles.word(Role::Decision)?, roles.word(Role::Status)?);
+fn outcome(checklist: &mut Checklist, roles: &Roles) -> Decided {
+    let decision = roles.word(Role::Decision)?;
+    let status = roles.word(Role::Status)?;
     let kinds = roles.profile.rules().decisions.kinds();
     let statuses = kinds
         .into_iter()
         .find(|kind| kind.words.has(decision))
         .map(|kind| &kind.statuses);
     let holds = statuses.is_some_and(|statuses| statuses.has(status)) || roles.is_preparation()?;
-    Ok(sheet.require(&OUTCOME, holds, || {
+    checklist.require(&OUTCOME, holds, || {
         let evidence = Evidence::says(format!(
             "The decision is {decision}, yet the status is {status}."
         ));
         roles.cite(
-            evidence.wants(statuses.map(any_of).unwrap_or_default(), quoted(status)),
+            evidence.expected(statuses.map(any_of).unwrap_or_default(), quoted(status)),
             &[Role::Status, Role::Decision],
         )
-    }))
+    });
+    Ok(())
 }
 
-fn reason_class(sheet: &mut Sheet, roles: &Roles) -> Decided {
-    let (decision, reason, is_success) = (
-        roles.word(Role::Decision)?,
-        roles.word(Role::Reason)?,
-        roles.is_success()?,
-    );
+fn reason_class(checklist: &mut Checklist, roles: &Roles) -> Decided {
+    let decision = roles.word(Role::Decision)?;
+    let reason = roles.word(Role::Reason)?;
+    let is_success = roles.is_success()?;
     let success_reasons = &roles.profile.rules().reasons.success;
-    Ok(sheet.require(
+    if is_success && block_on_unknown_reason(checklist, roles, &REASON_CLASS, Role::Reason)? {
+        return Ok(());
+    }
+    checklist.require(
         &REASON_CLASS,
         is_success == success_reasons.has(reason),
         || {
@@ -232,14 +260,25 @@ fn reason_class(sheet: &mut Sheet, roles: &Roles) -> Decided {
                 "The decision is {decision}, yet the reason is {reason}."
             ));
             roles.cite(
-                evidence.wants(expected, quoted(reason)),
+                evidence.expected(expected, quoted(reason)),
                 &[Role::Reason, Role::Decision],
             )
         },
     ))
 }
 
-fn success_claims(sheet: &mut Sheet, roles: &Roles) -> Decided {
+/// Blocks the rule if the built-in profile lacks the code in this role, and says whether it did.
+fn block_on_unknown_reason(checklist: &mut Checklist, roles: &Roles, rule: &'static Rule, role: Role) -> Result<bool, Undecided> {
+    let code = roles.get(role)?;
+    let is_known = |code: &str| roles.profile.rules().reasons.words().any(|word| word == code);
+    let is_unknown = roles.profile.is_assumed() && code.as_str().is_some_and(|code| !is_known(code));
+    if is_unknown {
+        checklist.record(rule, Outcome::Blocked, roles.cite(unknown_word(roles.name(role), code), &[role]));
+    }
+    Ok(is_unknown)
+}
+
+fn success_claims(checklist: &mut Checklist, roles: &Roles) -> Decided {
     only_if(roles.is_success()?, "The decision is not a success.")?;
     let read = [
         Role::Actor,
@@ -254,7 +293,7 @@ fn success_claims(sheet: &mut Sheet, roles: &Roles) -> Decided {
             wrong.push((role, value));
         }
     }
-    Ok(sheet.require(&SUCCESS_CLAIMS, wrong.is_empty(), || {
+    Ok(checklist.require(&SUCCESS_CLAIMS, wrong.is_empty(), || {
         let found = listed(
             wrong
                 .iter()
@@ -269,7 +308,7 @@ fn success_claims(sheet: &mut Sheet, roles: &Roles) -> Decided {
         let expected = "an actor, a delegate, a lineage and no blocking code";
         let evidence = Evidence::says(format!("It claims success, yet {found}."));
         roles.cite(
-            evidence.wants(
+            evidence.expected(
                 expected,
                 if wrong.is_empty() {
                     "just that"
@@ -279,31 +318,33 @@ fn success_claims(sheet: &mut Sheet, roles: &Roles) -> Decided {
             ),
             &places,
         )
-    }))
+    });
+    Ok(())
 }
 
-fn lineage_count(sheet: &mut Sheet, roles: &Roles) -> Decided {
+fn lineage_count(checklist: &mut Checklist, roles: &Roles) -> Decided {
     let count = roles.lineage()?.len();
-    Ok(
-        sheet.require(&LINEAGE_COUNT, (1..=MAX_LINEAGE).contains(&count), || {
+    checklist.require(&LINEAGE_COUNT, (1..=MAX_LINEAGE).contains(&count), || {
             let evidence = Evidence::says(format!("The lineage has {count} references."));
             roles.cite(
-                evidence.wants(format!("1 to {MAX_LINEAGE}"), count.to_string()),
+                evidence.expected(format!("1 to {MAX_LINEAGE}"), count.to_string()),
                 &[Role::Lineage],
             )
-        }),
-    )
+        });
+    Ok(())
 }
 
-fn lineage_distinct(sheet: &mut Sheet, roles: &Roles) -> Decided {
+fn lineage_distinct(checklist: &mut Checklist, roles: &Roles) -> Decided {
     let lineage = roles.lineage()?;
-    let mut first_seen = HashMap::new();
+    let mut first_seen = HashMap::default();
     let mut repeat = None;
     for (position, reference) in lineage.iter().enumerate() {
         let first = *first_seen.entry(reference.as_str()).or_insert(position);
-        repeat = repeat.or((first != position).then_some([first, position]));
+        if first != position && repeat.is_none() {
+            repeat = Some([first, position]);
+        }
     }
-    Ok(sheet.require(&LINEAGE_DISTINCT, repeat.is_none(), || {
+    checklist.require(&LINEAGE_DISTINCT, repeat.is_none(), || {
         let evidence = match repeat {
             None => roles.cite(Evidence::default(), &[Role::Lineage]),
             Some([first, again]) => {
@@ -319,35 +360,39 @@ fn lineage_distinct(sheet: &mut Sheet, roles: &Roles) -> Decided {
                 )
             }
         };
-        evidence.wants(
+        evidence.expected(
             format!("{} different references", lineage.len()),
             first_seen.len().to_string(),
         )
-    }))
+    });
+    Ok(())
 }
 
-fn actor_delegate(sheet: &mut Sheet, roles: &Roles) -> Decided {
-    let (actor, delegate) = (roles.get(Role::Actor)?, roles.get(Role::Delegate)?);
+fn actor_delegate(checklist: &mut Checklist, roles: &Roles) -> Decided {
+    let actor = roles.get(Role::Actor)?;
+    let delegate = roles.get(Role::Delegate)?;
     only_if(
         !actor.is_null() && !delegate.is_null(),
         "The actor or the delegate is null.",
     )?;
-    Ok(sheet.require(&ACTOR_DELEGATE, actor == delegate, || {
+    checklist.require(&ACTOR_DELEGATE, actor == delegate, || {
         let evidence = Evidence::says("The delegate is not the actor.")
             .versus(actor.preview(), delegate.preview());
         roles.cite(evidence, &[Role::Delegate, Role::Actor])
-    }))
+    });
+    Ok(())
 }
 
-fn denial_reasons(sheet: &mut Sheet, roles: &Roles) -> Decided {
+fn denial_reasons(checklist: &mut Checklist, roles: &Roles) -> Decided {
     only_if(
         roles.decision_is(&roles.profile.rules().decisions.denial)?,
         "The decision is not a denial.",
     )?;
-    let (reason, blocking) = (roles.get(Role::Reason)?, roles.get(Role::BlockingReason)?);
-    Ok(sheet.require(&DENIAL_REASONS, reason == blocking, || {
-        let (blocking_name, reason_name) =
-            (roles.name(Role::BlockingReason), roles.name(Role::Reason));
+    let reason = roles.get(Role::Reason)?;
+    let blocking = roles.get(Role::BlockingReason)?;
+    checklist.require(&DENIAL_REASONS, reason == blocking, || {
+        let blocking_name = roles.name(Role::BlockingReason);
+        let reason_name = roles.name(Role::Reason);
         let evidence = Evidence::says(format!(
             "The action was denied, and {blocking_name} is not its {reason_name}."
         ));
@@ -355,12 +400,13 @@ fn denial_reasons(sheet: &mut Sheet, roles: &Roles) -> Decided {
             evidence.versus(reason.preview(), blocking.preview()),
             &[Role::BlockingReason, Role::Reason],
         )
-    }))
+    });
+    Ok(())
 }
 
-fn fail_safely_reason(sheet: &mut Sheet, roles: &Roles) -> Decided {
+fn fail_safely_reason(checklist: &mut Checklist, roles: &Roles) -> Decided {
     fail_safely_code(
-        sheet,
+        checklist,
         roles,
         &FAIL_SAFELY_REASON,
         Role::Reason,
@@ -368,9 +414,9 @@ fn fail_safely_reason(sheet: &mut Sheet, roles: &Roles) -> Decided {
     )
 }
 
-fn fail_safely_cause(sheet: &mut Sheet, roles: &Roles) -> Decided {
+fn fail_safely_cause(checklist: &mut Checklist, roles: &Roles) -> Decided {
     fail_safely_code(
-        sheet,
+        checklist,
         roles,
         &FAIL_SAFELY_CAUSE,
         Role::BlockingReason,
@@ -379,7 +425,7 @@ fn fail_safely_cause(sheet: &mut Sheet, roles: &Roles) -> Decided {
 }
 
 fn fail_safely_code(
-    sheet: &mut Sheet,
+    checklist: &mut Checklist,
     roles: &Roles,
     rule: &'static Rule,
     role: Role,
@@ -387,10 +433,12 @@ fn fail_safely_code(
 ) -> Decided {
     only_if(
         roles.decision_is(&roles.profile.rules().decisions.fail_safely)?,
-        "The decision is not a safe failure.",
-    )?;
+        "The decision is not a safe failure.")?;
+    if block_on_unknown_reason(checklist, roles, rule, role)? {
+        return Ok(());
+    }
     let code = roles.get(role)?;
-    Ok(sheet.require(
+    checklist.require(
         rule,
         code.as_str().is_some_and(|code| codes.has(code)),
         || {
@@ -400,45 +448,47 @@ fn fail_safely_code(
                 roles.name(role)
             ));
             roles.cite(
-                evidence.wants(any_of(codes), code.preview()),
+                evidence.expected(any_of(codes), code.preview()),
                 &[role, Role::Decision],
             )
         },
     ))
 }
 
-fn not_executed(sheet: &mut Sheet, roles: &Roles) -> Decided {
+fn not_executed(checklist: &mut Checklist, roles: &Roles) -> Decided {
     only_if(roles.is_unexecuted()?, "The action was executed.")?;
     let returned = roles.get(Role::Returned)?;
-    Ok(sheet.require(&NOT_EXECUTED, returned.is_null(), || {
+    Ok(checklist.require(&NOT_EXECUTED, returned.is_null(), || {
         let evidence = Evidence::says("The action was not executed, yet it returned a result.");
         roles.cite(
-            evidence.wants("null", returned.preview()),
+            evidence.expected("null", returned.preview()),
             &[Role::Returned, Role::Status],
         )
-    }))
+    });
+    Ok(())
 }
 
-fn handle_origin(sheet: &mut Sheet, roles: &Roles) -> Decided {
+fn handle_origin(checklist: &mut Checklist, roles: &Roles) -> Decided {
     let handle = roles.get(Role::Handle)?;
-    Ok(sheet.require(
+    checklist.require(
         &HANDLE_ORIGIN,
         handle.is_null() || roles.is_preparation()?,
         || {
             let evidence = Evidence::says("The result has a handle, yet it is not a preparation.");
             roles.cite(
-                evidence.wants("null, or a preparation", handle.preview()),
+                evidence.expected("null, or a preparation", handle.preview()),
                 &[Role::Handle],
             )
         },
     ))
 }
 
-fn completed(sheet: &mut Sheet, roles: &Roles) -> Decided {
+fn completed(checklist: &mut Checklist, roles: &Roles) -> Decided {
     let handle = roles.get(Role::Handle)?;
-    Ok(sheet.require(&COMPLETED, handle.is_null(), || {
+    Ok(checklist.require(&COMPLETED, handle.is_null(), || {
         let evidence =
             Evidence::says("The result has a live handle, so the action is not complete.");
-        roles.cite(evidence.wants("null", handle.preview()), &[Role::Handle])
-    }))
+        roles.cite(evidence.expected("null", handle.preview()), &[Role::Handle])
+    });
+    Ok(())
 }

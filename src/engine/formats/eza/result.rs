@@ -1,34 +1,43 @@
 //! Reads a result through its profile: the names, the layout, and the type of each role.
 
-use super::PAYLOAD;
+use super::profile::{Profile, Role};
+use super::{PAYLOAD, SPECIFICATION};
 use crate::engine::digest::Digest;
-use crate::engine::formats::fields::{Mismatch, listed};
-use crate::engine::json::{Json, Path, quoted};
-use crate::engine::profile::{Profile, Role};
-use crate::engine::report::{Evidence, Outcome, Rule, Sheet, Vocabulary, cite};
+use crate::engine::formats::fields::{Describe, Mismatch};
+use crate::engine::json::{Json, Path, Visit, quoted};
+use crate::engine::report::{Checklist, Concern, Evidence, Group, Need, Outcome, Rule, Vocabulary, listed};
 
 const ROOT: &str = "/result";
+const PROFILE: &str = "the result profile";
+
+pub static GROUP: Group = Group { id: "result", title: "RESULTS.md rules", concern: Concern::SignedContent };
 
 static INERT: Rule = Rule {
     id: "result.inert",
+    group: &GROUP,
     title: "Nothing executable",
+    problem: "Has a forbidden member",
     text: "No member of the result, at any depth, names a grant, an authority change, a callback, a path, a URL or a command.",
-    source: cite::EZA,
+    source: SPECIFICATION,
     advice: "Evidence must not carry instructions. Act on nothing in it.",
 };
 static LAYOUT: Rule = Rule {
     id: "result.layout",
+    group: &GROUP,
     title: "Known layout",
+    problem: "Unknown layout",
     text: "The result and the objects in it have exactly the profile's members.",
-    source: cite::PROFILE,
-    advice: "Edit what `counterfoil profile` prints to match, and add --profile FILE.",
+    source: PROFILE,
+    advice: "If you know the real layout, edit a copy of the built-in profile to match.",
 };
 static TYPES: Rule = Rule {
     id: "result.types",
+    group: &GROUP,
     title: "Member types",
+    problem: "A value is not allowed",
     text: "The decision and status are known words, and every other role has its type.",
-    source: cite::PROFILE,
-    advice: "Ask the signer. If their vocabulary is wider, say so in a --profile.",
+    source: PROFILE,
+    advice: "Ask the signer. If their vocabulary is wider, say so in a profile.",
 };
 
 pub const RULES: &[&Rule] = &[&INERT, &LAYOUT, &TYPES];
@@ -73,113 +82,94 @@ fn pointer(profile: &Profile, role: Role) -> String {
     [ROOT, profile.rules().pointer(role)].concat()
 }
 
-/// The error is the rule that blocks the rest: `members` when the result is not even an object.
-pub fn check<'a>(
-    sheet: &mut Sheet,
-    result: &'a Json,
-    profile: &'a Profile,
-    members: &'static Rule,
-) -> Result<Roles<'a>, &'static Rule> {
-    inert(sheet, result, profile);
-    if result.as_object().is_none() {
-        return Err(members);
-    }
-    if !layout(sheet, result, profile) {
-        return Err(&LAYOUT);
-    }
-    let found = Role::ALL.map(|role| result.at(profile.rules().pointer(role)));
-    let values =
-        Role::ALL.map(|role| found[role as usize].filter(|value| has_type(profile, role, value)));
-    let roles = Roles { profile, values };
-    let refused: Vec<_> = Role::ALL
-        .into_iter()
-        .filter(|&role| roles.get(role).is_err())
-        .collect();
-    sheet.require(&TYPES, refused.is_empty(), || match refused.first() {
-        None => roles.cite(Evidence::default(), &Role::ALL),
-        Some(&first) => {
-            let names = listed(refused.iter().map(|&role| roles.name(role)), ", ");
-            let evidence =
-                Evidence::says(format!("The profile does not allow the value of {names}.")).wants(
-                    describe_type(profile, first),
-                    found[first as usize].map(Json::preview).unwrap_or_default(),
-                );
-            roles.cite(evidence, &refused)
+/// The evidence for a word that the built-in profile lacks. Its words are guesses, and a guess
+/// must not call a receipt forged.
+pub fn unknown_word(name: &str, value: &Json) -> Evidence {
+    let message = format!("{name} is {}, which the assumed profile does not know.", value.preview());
+    Evidence::says(message)
+        .needing(Need::Profile)
+        .advise("The built-in words are guesses. Ask the signer for theirs.")
+}
+
+/// Decides the layout and the types. The error is the rule that blocks the rest.
+pub fn read_roles<'a>(checklist: &mut Checklist, result: &'a Json, profile: &'a Profile) -> Result<Roles<'a>, &'static Rule> {
+    check_layout(checklist, result, profile)?;
+    let mut roles = Roles { profile, values: [None; Role::ALL.len()] };
+    checklist.pass(&TYPES, || roles.cite(Evidence::default(), &Role::ALL));
+    for role in Role::ALL {
+        let value = profile.value(result, role).ok_or(&LAYOUT)?;
+        if role == Role::Decision {
+            checklist.facts.says = value.as_str().map(Into::into);
         }
-    });
-    sheet.facts.says = found[Role::Decision as usize]
-        .and_then(Json::as_str)
-        .map(Into::into);
+        if has_type(profile, role, value) {
+            roles.values[role as usize] = Some(value);
+            continue;
+        }
+        let is_a_word = matches!(role, Role::Decision | Role::Status) && value.as_str().is_some();
+        let (outcome, evidence) = if is_a_word && profile.is_assumed() {
+            (Outcome::Blocked, unknown_word(roles.name(role), value))
+        } else {
+            let message = format!("The profile does not allow the value of {}.", roles.name(role));
+            (Outcome::Fail, Evidence::says(message))
+        };
+        let evidence = evidence.expected(describe_type(profile, role), value.preview());
+        checklist.record(&TYPES, outcome, roles.cite(evidence, &[role]));
+    }
+    if let Ok(request) = roles.text(Role::Request) {
+        checklist.facts.subject = request.map(Into::into);
+    }
     Ok(roles)
 }
 
-fn inert(sheet: &mut Sheet, result: &Json, profile: &Profile) {
+pub fn check_inert(checklist: &mut Checklist, result: &Json, profile: &Profile) {
+    let names = &profile.rules().forbidden_names;
     let mut forbidden = Vec::new();
     result.walk(&Path::Root(ROOT), &mut |path, _| {
-        if path
-            .name()
-            .is_some_and(|name| profile.rules().forbidden_names.has(name))
-        {
+        if path.name().is_some_and(|name| names.has(name)) {
             forbidden.push(path.to_string());
         }
-        true
+        Visit::Enter
     });
-    sheet.require(&INERT, forbidden.is_empty(), || {
-        let found = listed(forbidden.iter().map(|pointer| quoted(pointer)), ", ");
-        let expected = format!(
-            "none of {}",
-            listed(profile.rules().forbidden_names.iter(), ", ")
-        );
-        match forbidden.as_slice() {
-            [] => Evidence::default()
-                .wants(expected, "none")
-                .at(PAYLOAD, ROOT),
-            _ => Evidence::says(format!("The result has a forbidden member: {found}."))
-                .wants(expected, found)
-                .at_each(PAYLOAD, forbidden.clone()),
+    checklist.require(&INERT, forbidden.is_empty(), || {
+        let expected = format!("none of {}", listed(names.iter(), ", "));
+        if forbidden.is_empty() {
+            return Evidence::default().expected(expected, "none").at(PAYLOAD, ROOT);
         }
+        let found = listed(forbidden.iter().map(|pointer| quoted(pointer)), ", ");
+        Evidence::says(format!("The result has a forbidden member: {found}."))
+            .expected(expected, found)
+            .at_each(PAYLOAD, &forbidden)
     });
 }
 
-fn layout(sheet: &mut Sheet, result: &Json, profile: &Profile) -> bool {
-    let (mut faults, mut places) = (Vec::new(), Vec::new());
+/// The profile may be what is wrong, so an unknown layout is never called forged.
+fn check_layout(checklist: &mut Checklist, result: &Json, profile: &Profile) -> Result<(), &'static Rule> {
+    let mut faults = Vec::new();
+    let mut places = Vec::new();
     for (pointer, names) in profile.closed_objects() {
         let Some(value) = result.at(pointer) else {
             continue;
         };
-        let mismatch = value
-            .as_object()
-            .map(|object| Mismatch::of(object, names, &[]));
+        let mismatch = value.as_object().map(|object| Mismatch::of(object, names, &[]));
         if mismatch.as_ref().is_some_and(Mismatch::is_empty) {
             continue;
         }
         let place = [ROOT, pointer].concat();
-        faults.push(format!(
-            "{} {}",
-            &place[1..],
-            mismatch
-                .as_ref()
-                .map_or("is not an object".to_owned(), Mismatch::describe)
-        ));
+        let fault = mismatch.as_ref().map_or("is not an object".to_owned(), Mismatch::describe);
+        faults.push(format!("{} {fault}", &place[1..]));
         let unexpected = mismatch.unwrap_or_default().unexpected;
         places.extend(unexpected.iter().map(|name| Path::join(&place, name)));
-        places.extend(unexpected.is_empty().then_some(place));
+        if unexpected.is_empty() {
+            places.push(place);
+        }
     }
-    // The profile may be what is wrong, so an unknown layout is never called forged.
-    sheet.expect(&LAYOUT, faults.is_empty(), Outcome::Blocked, || {
-        let evidence = Evidence::says(format!(
-            "The layout is not the profile's: {}. See --profile.",
-            faults.join("; ")
-        ));
-        evidence.at_each(
-            PAYLOAD,
-            if places.is_empty() {
-                vec![ROOT.to_owned()]
-            } else {
-                places
-            },
-        )
-    })
+    if faults.is_empty() {
+        checklist.pass(&LAYOUT, || Evidence::default().at(PAYLOAD, ROOT));
+        return Ok(());
+    }
+    let evidence = Evidence::says(format!("The layout is not the profile's: {}.", faults.join("; ")));
+    checklist.record(&LAYOUT, Outcome::Blocked, evidence.needing(Need::Profile).at_each(PAYLOAD, places));
+    Err(&LAYOUT)
 }
 
 fn has_type(profile: &Profile, role: Role, value: &Json) -> bool {

@@ -1,0 +1,306 @@
+//! Trust is one list of grants. A signer's keys are those of the first rank that names it.
+
+use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+
+use super::{KeyBytes, Listing, PublicKey};
+use crate::engine::digest::Digest;
+
+/// A key that came from the user or is built in. It never came from a receipt.
+#[derive(Clone, Debug)]
+pub struct TrustedKey(Arc<KeyWithOrigin>);
+
+/// Every core reads this while the others count references to it, so it gets a cache line of its
+/// own.
+#[derive(Debug)]
+#[repr(align(128))]
+struct KeyWithOrigin {
+    key: PublicKey,
+    origin: String,
+    as_seed: OnceLock<Option<PublicKey>>,
+}
+
+impl TrustedKey {
+    pub(crate) fn new(key: PublicKey, origin: &str) -> Self {
+        Self(Arc::new(KeyWithOrigin { key, origin: origin.to_owned(), as_seed: OnceLock::new() }))
+    }
+
+    /// The public key that it would have, were it a private seed that was given by mistake.
+    pub(crate) fn public_key_as_seed(&self) -> Option<&PublicKey> {
+        let derive = || self.public().bytes().public_key_as_seed().ok();
+        self.0.as_seed.get_or_init(derive).as_ref()
+    }
+
+    /// The key itself.
+    pub fn public(&self) -> &PublicKey {
+        &self.0.key
+    }
+
+    /// Where it came from, as the words that follow "key from".
+    pub fn origin(&self) -> &str {
+        &self.0.origin
+    }
+}
+
+impl PartialEq for TrustedKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.public() == other.public() && self.origin() == other.origin()
+    }
+}
+
+impl Eq for TrustedKey {}
+
+impl Hash for TrustedKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.public().fingerprint().hash(state);
+    }
+}
+
+/// The capacity in which a signer signs. It prints as what is signed in it, such as "evaluations".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Role(pub &'static str);
+
+impl Role {
+    /// The signer is known by a key id, which a key list can supply the key for.
+    pub const KEY_ID: Self = Self("receipts with this key id");
+}
+
+/// Who a receipt says signed it.
+#[derive(Clone, Copy, Debug)]
+pub struct Signer<'a> {
+    pub name: Option<&'a str>,
+    pub role: Role,
+}
+
+/// Where a grant came from. An earlier rank that names a signer shuts out all later ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// The user gave the key with a name.
+    Named,
+    /// A verified statement of a publisher binds the key to the name.
+    Bound,
+    BuiltIn,
+    /// The user gave the key as a publisher's.
+    Publisher,
+    /// The user gave a key whose document says that it is a publisher's.
+    PublicationDocument,
+    KeyList,
+    /// The user gave the key with no name.
+    Bare,
+}
+
+/// What a grant holds in the way of a key.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Credential {
+    /// The key.
+    Key(TrustedKey),
+    /// Whichever key has this fingerprint.
+    Fingerprint {
+        /// The fingerprint.
+        fingerprint: Digest,
+        /// Where it came from.
+        origin: String,
+    },
+    /// No key, for this reason. The grant still shuts out later ranks.
+    Unusable(String),
+}
+
+/// A key, with whom it speaks for and for what.
+#[derive(Clone, Debug)]
+pub struct Grant {
+    pub(crate) credential: Credential,
+    /// With none, it speaks for any signer.
+    pub(crate) signer: Option<String>,
+    /// With none, it serves every role.
+    pub(crate) role: Option<Role>,
+    pub(crate) rank: Rank,
+}
+
+impl Grant {
+    /// The key, or what stands for it.
+    pub fn credential(&self) -> &Credential {
+        &self.credential
+    }
+
+    /// The key's fingerprint, if there is a key.
+    pub fn fingerprint(&self) -> Option<Digest> {
+        match &self.credential {
+            Credential::Key(key) => Some(key.public().fingerprint()),
+            Credential::Fingerprint { fingerprint, .. } => Some(*fingerprint),
+            Credential::Unusable(_) => None,
+        }
+    }
+
+    /// Where the key came from, if there is a key.
+    pub fn origin(&self) -> Option<&str> {
+        match &self.credential {
+            Credential::Key(key) => Some(key.origin()),
+            Credential::Fingerprint { origin, .. } => Some(origin),
+            Credential::Unusable(_) => None,
+        }
+    }
+
+    /// Whom, or what, it is trusted for.
+    pub fn trusted_for(&self) -> &str {
+        match (&self.signer, self.role) {
+            (Some(signer), _) => signer,
+            (None, Some(role)) => role.0,
+            (None, None) => "any signer that nothing else names",
+        }
+    }
+
+    /// Whether it is part of the program, and did not come from the user.
+    pub fn is_built_in(&self) -> bool {
+        self.rank == Rank::BuiltIn
+    }
+
+    fn serves(&self, role: Role) -> bool {
+        self.role.is_none_or(|own| own == role)
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint() && self.role == other.role && self.rank == other.rank
+    }
+}
+
+/// The keys that are trusted for one signer.
+#[derive(Debug, Default)]
+pub struct Keys<'a> {
+    /// It is none if no grant covers the signer.
+    pub rank: Option<Rank>,
+    pub list: Vec<Cow<'a, TrustedKey>>,
+    /// Why a grant that names the signer has no key.
+    pub unusable: Option<&'a str>,
+}
+
+impl Keys<'_> {
+    /// Whether they are this signer's by name, so that a signature under any other is not theirs.
+    pub fn are_named(&self) -> bool {
+        self.rank.is_some_and(|rank| rank != Rank::Bare) && !self.are_withheld()
+    }
+
+    /// Whether a grant names the signer, but has no key to give.
+    pub fn are_withheld(&self) -> bool {
+        self.list.is_empty() && self.unusable.is_some()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &TrustedKey> {
+        self.list.iter().map(|key| &**key)
+    }
+
+    pub fn find(&self, bytes: KeyBytes) -> Option<&TrustedKey> {
+        self.iter().find(|key| key.public().bytes() == bytes)
+    }
+}
+
+/// The keys that the user trusts. The default has only those that are built in.
+#[derive(Clone, Debug)]
+pub struct Trust {
+    grants: Vec<Grant>,
+    /// Positions in `grants`: those for each name, and those for any signer.
+    by_signer: HashMap<String, Vec<usize>>,
+    for_anyone: Vec<usize>,
+    listings: HashMap<KeyBytes, Vec<Listing>>,
+    pub(crate) has_key_list: bool,
+    /// The version of the publisher's statement that the `Bound` grants came from.
+    pub(crate) bindings_version: Option<u64>,
+}
+
+impl Trust {
+    pub(crate) fn empty() -> Self {
+        Self {
+            grants: Vec::new(),
+            by_signer: HashMap::default(),
+            for_anyone: Vec::new(),
+            listings: HashMap::default(),
+            has_key_list: false,
+            bindings_version: None,
+        }
+    }
+
+    /// Every grant, in the order in which they were added.
+    pub fn grants(&self) -> &[Grant] {
+        &self.grants
+    }
+
+    /// The worst that a key list or a JWK says of this key, such as `retired`.
+    pub fn standing(&self, key: &PublicKey) -> Option<&'static str> {
+        let worst = self.listings(key).iter().map(|listing| listing.status).max()?;
+        Some(worst.name())
+    }
+
+    pub(crate) fn grant(&mut self, grant: Grant) {
+        let positions = match &grant.signer {
+            Some(signer) => self.by_signer.entry(signer.clone()).or_default(),
+            None => &mut self.for_anyone,
+        };
+        if !positions.iter().any(|&position| self.grants[position].repeats(&grant)) {
+            positions.push(self.grants.len());
+            self.grants.push(grant);
+        }
+    }
+
+    /// Takes back every grant of one rank.
+    pub(crate) fn withdraw(&mut self, rank: Rank) {
+        self.by_signer.clear();
+        self.for_anyone.clear();
+        for grant in std::mem::take(&mut self.grants) {
+            if grant.rank != rank {
+                self.grant(grant);
+            }
+        }
+    }
+
+    pub(crate) fn add_listing(&mut self, key: KeyBytes, listing: Listing) {
+        self.listings.entry(key).or_default().push(listing);
+    }
+
+    /// Every entry that holds this key. A list may have the same key under several ids.
+    pub(crate) fn listings(&self, key: &PublicKey) -> &[Listing] {
+        self.listings.get(&key.bytes()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The grant that a key list makes under this key id.
+    pub(crate) fn listed_as(&self, kid: &str) -> Option<&Grant> {
+        self.grants_for(Some(kid)).find(|grant| grant.rank == Rank::KeyList)
+    }
+
+    /// Whether the user gave one key, with no name, and nothing else that names signers.
+    pub(crate) fn has_lone_bare_key(&self) -> bool {
+        let ranks = self.grants.iter().map(|grant| grant.rank);
+        let mut given = ranks
+            .filter(|rank| matches!(rank, Rank::Named | Rank::PublicationDocument | Rank::Bare));
+        given.next() == Some(Rank::Bare) && given.next().is_none() && self.bindings_version.is_none()
+    }
+
+    fn grants_for(&self, name: Option<&str>) -> impl Iterator<Item = &Grant> + Clone {
+        let named = name.and_then(|name| self.by_signer.get(name));
+        let positions = named.into_iter().flatten().chain(&self.for_anyone);
+        positions.map(|&position| &self.grants[position])
+    }
+
+    /// The keys from the first rank that covers the signer, and from no other. `presented` is the
+    /// key in the receipt, which counts only if a trusted fingerprint is its own.
+    pub(crate) fn keys_for(&self, signer: Signer, presented: Option<KeyBytes>) -> Keys<'_> {
+        let grants = self.grants_for(signer.name).filter(|grant| grant.serves(signer.role));
+        let rank = grants.clone().map(|grant| grant.rank).min();
+        let mut keys = Keys { rank, ..Keys::default() };
+        for grant in grants.filter(|grant| Some(grant.rank) == rank) {
+            match &grant.credential {
+                Credential::Key(key) => keys.list.push(Cow::Borrowed(key)),
+                Credential::Unusable(reason) => keys.unusable = Some(reason),
+                Credential::Fingerprint { fingerprint, origin } => {
+                    let vouched = presented.filter(|bytes| bytes.fingerprint() == *fingerprint);
+                    if let Some(Ok(key)) = vouched.map(PublicKey::new) {
+                        keys.list.push(Cow::Owned(TrustedKey::new(key, origin)));
+                    }
+                }
+            }
+        }
+        keys
+    }
+}
