@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, bail};
 
 use super::print;
 use crate::app::input::Input;
-use crate::app::present::{gate, story};
+use crate::app::present::{escape, story};
 use crate::app::run::{Exit, complain};
 use crate::{Context, Detail, Entry};
 
@@ -62,10 +62,11 @@ fn refuse(input: &Input, cause: &str, exit: Exit) -> Result<Exit> {
     Ok(exit)
 }
 
-/// A pipe or a file gets the bytes as they are. A terminal, which would obey some of them, gets them through the gate.
+/// A pipe or a file gets the bytes as they are. A terminal, which would obey some of them,
+/// gets them escaped.
 fn print_exactly(bytes: &[u8]) -> Result<Exit> {
     if io::stdout().is_terminal() {
-        print((gate::visible_bytes(bytes, false) + "\n").as_bytes())
+        print((escape::visible_bytes(bytes, escape::Charset::Unicode) + "\n").as_bytes())
     } else {
         print(bytes)
     }

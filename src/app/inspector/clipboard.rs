@@ -6,106 +6,134 @@ use super::footer::hint;
 use super::receipt::Receipt;
 use crate::app::output::json;
 use crate::app::output::text::{Text, Verdict};
+use crate::app::present::counted;
+use crate::app::present::escape::{self, Charset};
 use crate::app::present::paragraph::cut;
 use crate::app::present::theme::{Theme, Tone};
-use crate::app::present::{counted, gate};
-use crate::json::Json;
+use crate::json::{Json, Style};
 
 /// Terminals drop a longer OSC 52 sequence, or choke on it.
 const MAX_BYTES: usize = 1 << 20;
 
-#[derive(Clone, Copy)]
-enum Item {
+const NO_SELECTION: &str = "Select a value first: Tab goes to the document.";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
     Value,
     Pointer,
     SignedBytes,
     Report,
 }
 
-const ITEMS: [(char, Item, &str); 4] = [
-    ('y', Item::Value, "value"),
-    ('p', Item::Pointer, "pointer"),
-    ('b', Item::SignedBytes, "signed bytes"),
-    ('r', Item::Report, "report"),
+const MENU: [(char, Choice, &str); 4] = [
+    ('y', Choice::Value, "value"),
+    ('p', Choice::Pointer, "pointer"),
+    ('b', Choice::SignedBytes, "signed bytes"),
+    ('r', Choice::Report, "report"),
 ];
 
+struct Clipping {
+    text: String,
+    /// Such as ` as hex`, if the text had to be encoded to keep hidden characters visible.
+    encoding: &'static str,
+}
+
+impl Clipping {
+    fn plain(text: String) -> Self {
+        Self { text, encoding: "" }
+    }
+}
+
 pub fn menu(theme: Theme, room: usize) -> Line<'static> {
-    let items = ITEMS
-        .iter()
-        .flat_map(|(key, _, name)| hint(theme, &key.to_string(), name));
-    let spans = [theme.span(" Copy: ", Tone::Strong)]
-        .into_iter()
-        .chain(items)
-        .chain(hint(theme, "Esc", "cancel"));
-    Line::from(cut(theme, spans.collect(), room))
+    let mut spans = vec![theme.span(" Copy: ", Tone::Strong)];
+    for (key, _, name) in MENU {
+        spans.extend(hint(theme, &key.to_string(), name));
+    }
+    spans.extend(hint(theme, "Esc", "cancel"));
+    Line::from(cut(theme, spans, room))
 }
 
 /// The text to copy for this key, with what to tell the user; or why there is none.
-pub fn copy(receipt: &Receipt, key: char, ascii: bool) -> Result<(String, String), String> {
-    let (_, item, name) = ITEMS
-        .into_iter()
-        .find(|(known, ..)| *known == key)
-        .ok_or("Nothing was copied.")?;
-    let member = || {
-        receipt
-            .selected_member()
-            .ok_or("Select a value first: Tab goes to the document.")
+pub fn copy(receipt: &Receipt, key: char, charset: Charset) -> Result<(String, String), String> {
+    let Some((_, choice, name)) = MENU.into_iter().find(|(known, ..)| *known == key) else {
+        return Err("Nothing was copied.".into());
     };
-    let is_plain = |text: &str| !text.chars().any(gate::is_hidden);
-    let (text, form) = match item {
-        Item::Value => match member()?.1 {
-            Json::String(text) if is_plain(&text) => (text.into(), ""),
-            value => (
-                json::escape_hidden(crate::json::Style::as_written().write(&value)),
-                " as JSON",
-            ),
-        },
-        Item::Pointer => (gate::visible(&member()?.0, false).into_owned(), ""),
-        Item::SignedBytes => {
-            let bytes = receipt
-                .report()
-                .signed_bytes()
-                .ok_or("This entry has no signed bytes.")?;
-            str::from_utf8(&bytes)
-                .ok()
-                .filter(|text| is_plain(text))
-                .map_or_else(
-                    || (hex::encode(&bytes), " as hex"),
-                    |text| (text.to_owned(), ""),
-                )
-        }
-        Item::Report => {
-            let text = Text {
-                theme: Theme {
-                    colour: false,
-                    ascii,
-                },
-                verdict: Verdict::Status,
-                verbose: false,
-            };
-            (
-                text.whole(receipt.place(), receipt.report(), receipt.diagnosis()),
-                "",
-            )
-        }
+    let Clipping { text, encoding } = match choice {
+        Choice::Value => value(receipt)?,
+        Choice::Pointer => pointer(receipt)?,
+        Choice::SignedBytes => signed_bytes(receipt)?,
+        Choice::Report => report(receipt, charset),
     };
     if text.len() > MAX_BYTES {
         return Err(format!(
             "The {name} would be more than 1 MiB, which is too much to copy."
         ));
     }
+    if receipt.is_hypothetical() {
+        let message = format!("Copied the {name}{encoding}, marked WHAT IF.");
+        return Ok((marked_what_if(&text, choice), message));
+    }
     let size = counted(text.chars().count(), "character");
-    Ok(match (receipt.is_hypothetical(), item) {
-        (false, _) => (text, format!("Copied the {name}{form}: {size}.")),
-        (true, Item::Report) => (
-            text.lines()
-                .map(|line| format!("WHAT IF  {line}\n"))
-                .collect(),
-            format!("Copied the {name}, marked WHAT IF."),
-        ),
-        (true, _) => (
-            format!("WHAT IF {text}"),
-            format!("Copied the {name}{form}, marked WHAT IF."),
-        ),
+    Ok((text, format!("Copied the {name}{encoding}: {size}.")))
+}
+
+/// What comes from an edited copy must not pass for the real thing once it is pasted.
+fn marked_what_if(text: &str, choice: Choice) -> String {
+    if choice == Choice::Report {
+        return text
+            .lines()
+            .map(|line| format!("WHAT IF  {line}\n"))
+            .collect();
+    }
+    format!("WHAT IF {text}")
+}
+
+fn hides_nothing(text: &str) -> bool {
+    !text.chars().any(escape::is_hidden)
+}
+
+fn value(receipt: &Receipt) -> Result<Clipping, &'static str> {
+    let (_, value) = receipt.selected_member().ok_or(NO_SELECTION)?;
+    if let Json::String(text) = &value
+        && hides_nothing(text)
+    {
+        return Ok(Clipping::plain(text.to_string()));
+    }
+    Ok(Clipping {
+        text: json::escape_hidden(Style::as_written().write(&value)),
+        encoding: " as JSON",
     })
+}
+
+fn pointer(receipt: &Receipt) -> Result<Clipping, &'static str> {
+    let (pointer, _) = receipt.selected_member().ok_or(NO_SELECTION)?;
+    let visible = escape::visible(&pointer, Charset::Unicode);
+    Ok(Clipping::plain(visible.into_owned()))
+}
+
+fn signed_bytes(receipt: &Receipt) -> Result<Clipping, &'static str> {
+    let Some(bytes) = receipt.report().signed_bytes() else {
+        return Err("This entry has no signed bytes.");
+    };
+    if let Ok(text) = str::from_utf8(&bytes)
+        && hides_nothing(text)
+    {
+        return Ok(Clipping::plain(text.to_owned()));
+    }
+    Ok(Clipping {
+        text: hex::encode(&bytes),
+        encoding: " as hex",
+    })
+}
+
+fn report(receipt: &Receipt, charset: Charset) -> Clipping {
+    let text = Text {
+        theme: Theme {
+            colour: false,
+            ascii: charset == Charset::Ascii,
+        },
+        verdict: Verdict::Status,
+        verbose: false,
+    };
+    Clipping::plain(text.whole(receipt.place(), receipt.report(), receipt.diagnosis()))
 }

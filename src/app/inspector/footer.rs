@@ -13,16 +13,20 @@ pub fn hint(theme: Theme, key: &str, words: &str) -> Vec<Span<'static>> {
     ]
 }
 
+fn action_hint(theme: Theme, action: Action) -> Vec<Span<'static>> {
+    match keys::binding(action) {
+        Some(binding) => hint(theme, &binding.label(), binding.hint),
+        None => Vec::new(),
+    }
+}
+
 /// As many of `actions` as fit, then always help and quit.
 pub fn hints(theme: Theme, actions: &[Action], room: usize) -> Line<'static> {
-    let of = |action: &Action| {
-        keys::binding(*action)
-            .map(|binding| hint(theme, &binding.label(), binding.hint))
-            .unwrap_or_default()
-    };
-    let last: Vec<_> = [Action::Help, Action::Quit].iter().flat_map(of).collect();
+    let mut last = action_hint(theme, Action::Help);
+    last.extend(action_hint(theme, Action::Quit));
     let mut spans = Vec::new();
-    for hint in actions.iter().map(of) {
+    for &action in actions {
+        let hint = action_hint(theme, action);
         if width(&spans) + width(&hint) + width(&last) <= room {
             spans.extend(hint);
         }
@@ -31,9 +35,6 @@ pub fn hints(theme: Theme, actions: &[Action], room: usize) -> Line<'static> {
 }
 
 pub fn message(theme: Theme, text: &str, room: usize) -> Line<'static> {
-    Line::from(cut(
-        theme,
-        vec![theme.span(format!(" {text}"), Tone::Strong)],
-        room,
-    ))
+    let text = theme.span(format!(" {text}"), Tone::Strong);
+    Line::from(cut(theme, vec![text], room))
 }

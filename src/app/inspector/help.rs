@@ -1,15 +1,15 @@
-//! The page of keys and marks.
+//! The page of keys and symbols.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::text::{Line, Span};
 
-use super::keys::{Move, SECTIONS};
+use super::keys::{Binding, Move, SECTIONS};
 use super::pane::{Pane, inside};
 use super::viewport::{Count, Viewport};
 use crate::Outcome;
 use crate::app::present::paragraph::{spread, wrap};
-use crate::app::present::theme::{Mark, Theme, Tone};
+use crate::app::present::theme::{Symbol, Theme, Tone};
 
 const COLUMN_WIDTH: usize = 38;
 
@@ -35,105 +35,91 @@ impl Help {
         let lines = lines(theme, columns, inside(wide).width.into());
         let area = wide.centered_vertically(Constraint::Length(lines.len() as u16 + 2));
         self.length = lines.len();
-        let shown = self
-            .viewport
-            .lay_out(&Count(lines.len()), inside(area).height.into())
-            .to_vec();
-        let position = self
-            .viewport
-            .scrolls(&Count(lines.len()))
-            .then(|| format!("{}/{}", self.viewport.top + shown.len(), lines.len()));
-        let (title, note) = (
-            vec![theme.span("Keys", Tone::Strong)],
-            vec![theme.span("Esc closes; ^ is Ctrl", Tone::Dim)],
-        );
-        Pane {
-            title,
-            note,
-            position,
+        self.viewport
+            .lay_out(&Count(lines.len()), inside(area).height.into());
+        let pane = Pane {
+            title: vec![theme.span("Keys", Tone::Strong)],
+            note: vec![theme.span("Esc closes; ^ is Ctrl", Tone::Dim)],
+            position: self.viewport.position(lines.len()),
             is_focused: true,
-        }
-        .draw(
+        };
+        pane.draw(
             theme,
             area,
             buffer,
-            shown.into_iter().map(|row| lines[row].clone()),
+            lines.into_iter().skip(self.viewport.top),
         );
     }
 }
 
 fn lines(theme: Theme, columns: usize, room: usize) -> Vec<Line<'static>> {
-    let column = |sections: &[(&str, &[super::keys::Binding])]| {
-        let mut rows: Vec<Vec<Span>> = Vec::new();
-        for (title, bindings) in sections {
-            rows.push(vec![theme.span(format!(" {title}"), Tone::Strong)]);
-            let row = |binding: &super::keys::Binding| {
-                vec![
-                    theme.span(format!("  {:10}", binding.label()), Tone::Accent),
-                    theme.span(binding.help, Tone::Plain),
-                ]
-            };
-            rows.extend(bindings.iter().map(row));
-        }
-        rows
-    };
+    let mut lines = key_table(theme, columns, room);
+    lines.push(Line::default());
+    lines.extend(wrap(&outcome_legend(theme), room));
+    lines.extend(wrap(&symbol_legend(theme), room));
+    lines
+}
+
+/// The sections of keys, in columns side by side.
+fn key_table(theme: Theme, columns: usize, room: usize) -> Vec<Line<'static>> {
     let columns: Vec<_> = SECTIONS
         .chunks(SECTIONS.len() / columns)
-        .map(column)
+        .map(|sections| key_column(theme, sections))
         .collect();
-    let cell = |column: &Vec<Vec<Span<'static>>>, row: usize| {
-        spread(
-            theme,
-            column.get(row).cloned().unwrap_or_default(),
-            Vec::new(),
-            COLUMN_WIDTH.min(room),
-        )
-    };
     let height = columns.iter().map(Vec::len).max().unwrap_or(0);
-    let mut lines: Vec<_> = (0..height)
-        .map(|row| {
-            Line::from(
-                columns
-                    .iter()
-                    .flat_map(|column| cell(column, row))
-                    .collect::<Vec<_>>(),
-            )
-        })
-        .collect();
+    let mut lines = Vec::new();
+    for row in 0..height {
+        let mut spans = Vec::new();
+        for column in &columns {
+            let cell = column.get(row).cloned().unwrap_or_default();
+            spans.extend(spread(theme, cell, Vec::new(), COLUMN_WIDTH.min(room)));
+        }
+        lines.push(Line::from(spans));
+    }
+    lines
+}
 
-    let outcomes = [
+fn key_column(theme: Theme, sections: &[(&str, &[Binding])]) -> Vec<Vec<Span<'static>>> {
+    let mut rows = Vec::new();
+    for &(title, bindings) in sections {
+        rows.push(vec![theme.span(format!(" {title}"), Tone::Strong)]);
+        for binding in bindings {
+            rows.push(vec![
+                theme.span(format!("  {:10}", binding.label()), Tone::Accent),
+                theme.span(binding.help, Tone::Plain),
+            ]);
+        }
+    }
+    rows
+}
+
+fn outcome_legend(theme: Theme) -> Vec<Span<'static>> {
+    let mut spans = Vec::new();
+    for (outcome, meaning) in [
         (Outcome::Pass, "holds"),
         (Outcome::Warn, "holds, with a warning"),
         (Outcome::Fail, "fails"),
         (Outcome::Blocked, "could not run"),
         (Outcome::Skipped, "skipped"),
-    ];
-    let marks = [
-        (Mark::Cursor, Tone::Accent, "selected"),
-        (Mark::Lit, Tone::Doubt, "tied to the selection"),
-        (Mark::Changed, Tone::Hypothetical, "changed by a what-if"),
-    ];
-    let legends = [
-        outcomes
-            .map(|(outcome, words)| (theme.outcome(outcome), words))
-            .to_vec(),
-        marks
-            .map(|(mark, tone, words)| (theme.marked(mark, tone), words))
-            .to_vec(),
-    ];
-    lines.push(Line::default());
-    for legend in legends {
-        let spans: Vec<_> = legend
-            .into_iter()
-            .flat_map(|(glyph, words)| {
-                [
-                    Span::raw(" "),
-                    glyph,
-                    theme.span(format!(" {words} "), Tone::Plain),
-                ]
-            })
-            .collect();
-        lines.extend(wrap(&spans, room));
+    ] {
+        spans.extend(explained(theme, theme.outcome(outcome), meaning));
     }
-    lines
+    spans
+}
+
+fn symbol_legend(theme: Theme) -> Vec<Span<'static>> {
+    let mut spans = Vec::new();
+    for (symbol, tone, meaning) in [
+        (Symbol::Cursor, Tone::Accent, "selected"),
+        (Symbol::Lit, Tone::Doubt, "tied to the selection"),
+        (Symbol::Changed, Tone::Hypothetical, "changed by a what-if"),
+    ] {
+        spans.extend(explained(theme, theme.symbol_span(symbol, tone), meaning));
+    }
+    spans
+}
+
+fn explained(theme: Theme, symbol: Span<'static>, meaning: &str) -> [Span<'static>; 3] {
+    let meaning = theme.span(format!(" {meaning} "), Tone::Plain);
+    [Span::raw(" "), symbol, meaning]
 }

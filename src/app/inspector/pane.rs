@@ -2,11 +2,12 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
+use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, Widget};
+use ratatui::widgets::{Block, Clear, Widget};
 
 use crate::app::present::paragraph::{cut, width};
-use crate::app::present::theme::{Mark, Theme, Tone};
+use crate::app::present::theme::{Symbol, Theme, Tone};
 
 #[derive(Default)]
 pub struct Pane {
@@ -31,62 +32,57 @@ impl Pane {
         buffer: &mut Buffer,
         lines: impl IntoIterator<Item = Line<'static>>,
     ) {
-        let padded = |spans: Vec<Span<'static>>, room: usize| match cut(
-            theme,
-            spans,
-            room.saturating_sub(2),
-        ) {
-            spans if spans.is_empty() => Line::default(),
-            spans => Line::from([vec![Span::raw(" ")], spans, vec![Span::raw(" ")]].concat()),
-        };
         let room = usize::from(inside(area).width);
-        let position: Vec<_> = self
-            .position
-            .map(|position| theme.span(position, Tone::Dim))
-            .into_iter()
-            .collect();
-        let note = padded(self.note, room.saturating_sub(width(&position) + 3));
-        let title = self
-            .is_focused
-            .then(|| theme.span(format!("{} ", theme.mark(Mark::Cursor)), Tone::Accent))
-            .into_iter()
-            .chain(self.title);
-        ratatui::widgets::Clear.render(area, buffer);
+        let mut title = self.title;
+        let mut border = Tone::Dim;
+        if self.is_focused {
+            let cursor = format!("{} ", theme.symbol(Symbol::Cursor));
+            title.insert(0, theme.span(cursor, Tone::Accent));
+            border = Tone::Accent;
+        }
+        let position = match self.position {
+            Some(position) => vec![theme.span(position, Tone::Dim)],
+            None => Vec::new(),
+        };
+        let room_for_note = room.saturating_sub(width(&position) + 3);
+
+        Clear.render(area, buffer);
         Block::bordered()
             .border_set(theme.borders())
-            .border_style(theme.style(if self.is_focused {
-                Tone::Accent
-            } else {
-                Tone::Dim
-            }))
-            .title_style(
-                theme
-                    .style(Tone::Plain)
-                    .not_dim()
-                    .not_bold()
-                    .fg(ratatui::style::Color::Reset),
-            )
-            .title_top(padded(title.collect(), room))
-            .title_bottom(note)
-            .title_bottom(padded(position, room).right_aligned())
+            .border_style(theme.style(border))
+            // A title would otherwise take on the look of the border.
+            .title_style(Style::new().not_dim().not_bold().fg(Color::Reset))
+            .title_top(padded(theme, title, room))
+            .title_bottom(padded(theme, self.note, room_for_note))
+            .title_bottom(padded(theme, position, room).right_aligned())
             .render(area, buffer);
         draw_lines(inside(area), buffer, lines);
     }
 }
 
-pub fn draw_lines(area: Rect, buffer: &mut Buffer, lines: impl IntoIterator<Item = Line<'static>>) {
-    area.rows()
-        .zip(lines)
-        .for_each(|(row, line)| line.render(row, buffer));
+/// Text for a border, with a space at each end.
+fn padded(theme: Theme, spans: Vec<Span<'static>>, room: usize) -> Line<'static> {
+    let mut spans = cut(theme, spans, room.saturating_sub(2));
+    if !spans.is_empty() {
+        spans.insert(0, Span::raw(" "));
+        spans.push(Span::raw(" "));
+    }
+    Line::from(spans)
 }
 
-/// How a row stands to the selection. Each has a glyph of its own, so that none depends on colour.
+pub fn draw_lines(area: Rect, buffer: &mut Buffer, lines: impl IntoIterator<Item = Line<'static>>) {
+    for (row, line) in area.rows().zip(lines) {
+        line.render(row, buffer);
+    }
+}
+
+/// The first column of a row. It shows the selection with a symbol, so that no colour is needed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gutter {
     None,
     /// The selection points here from another pane.
     Lit,
-    /// The selection is here, and the keys go to this pane or not.
+    /// The selection is here, and the whole row is highlighted if the pane has the focus.
     Cursor {
         is_focused: bool,
     },
@@ -96,23 +92,23 @@ impl Gutter {
     /// A row with this gutter before it.
     pub fn line(self, theme: Theme, mut spans: Vec<Span<'static>>) -> Line<'static> {
         if self == (Self::Cursor { is_focused: true }) {
-            spans
-                .iter_mut()
-                .for_each(|span| span.style = theme.style(Tone::Cursor));
+            for span in &mut spans {
+                span.style = theme.style(Tone::Cursor);
+            }
         }
-        let mark = match self {
+        let symbol = match self {
             Self::None => Span::raw(" "),
-            Self::Lit => theme.marked(Mark::Lit, Tone::Doubt),
-            Self::Cursor { .. } => theme.marked(Mark::Cursor, Tone::Accent),
+            Self::Lit => theme.symbol_span(Symbol::Lit, Tone::Doubt),
+            Self::Cursor { .. } => theme.symbol_span(Symbol::Cursor, Tone::Accent),
         };
-        spans.insert(0, mark);
+        spans.insert(0, symbol);
         Line::from(spans)
     }
 }
 
 /// Gives the spans the look of what the selection points to.
 pub fn light(theme: Theme, spans: &mut [Span]) {
-    spans
-        .iter_mut()
-        .for_each(|span| span.style = span.style.patch(theme.style(Tone::Lit)));
+    for span in spans {
+        span.style = span.style.patch(theme.style(Tone::Lit));
+    }
 }

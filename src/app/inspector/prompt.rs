@@ -3,8 +3,8 @@
 use crossterm::event::Event;
 use ratatui::Frame;
 use ratatui::layout::Rect;
-use ratatui::text::Line;
-use tui_input::backend::crossterm::EventHandler;
+use ratatui::text::{Line, Span};
+use tui_input::backend::crossterm::{EventHandler, to_input_request};
 use tui_input::{Input as Field, InputRequest};
 
 use super::pane::draw_lines;
@@ -30,6 +30,7 @@ pub struct Prompt {
 
 impl Prompt {
     pub fn new(purpose: Purpose, label: &str, text: String) -> Self {
+        // In a quoted string, the cursor starts before the closing quote.
         let cursor = text.chars().count() - usize::from(text.ends_with('"'));
         Self {
             purpose,
@@ -46,41 +47,70 @@ impl Prompt {
 
     /// Returns whether the text changed.
     pub fn handle(&mut self, event: &Event) -> bool {
-        let inserts = matches!(event, Event::Paste(_))
-            || matches!(
-                tui_input::backend::crossterm::to_input_request(event),
-                Some(InputRequest::InsertChar(_))
-            );
-        if std::mem::take(&mut self.is_offered) && inserts {
+        if self.is_offered && inserts_text(event) {
             self.field.reset();
         }
-        let changed = match event {
-            Event::Paste(pasted) => {
-                let (pasted, cursor) = (
-                    pasted.trim().replace(['\r', '\n'], " "),
-                    self.field.cursor(),
-                );
-                let mut text = self.field.value_and_reset();
-                text.insert_str(
-                    text.char_indices()
-                        .nth(cursor)
-                        .map_or(text.len(), |(at, _)| at),
-                    &pasted,
-                );
-                self.field = Field::new(text).with_cursor(cursor + pasted.chars().count());
-                true
-            }
-            _ => self
-                .field
+        self.is_offered = false;
+        let changed = if let Event::Paste(pasted) = event {
+            self.paste(pasted);
+            true
+        } else {
+            self.field
                 .handle_event(event)
-                .is_some_and(|change| change.value),
+                .is_some_and(|change| change.value)
         };
-        self.error.take_if(|_| changed);
+        if changed {
+            self.error = None;
+        }
         changed
     }
 
+    fn paste(&mut self, pasted: &str) {
+        let pasted = pasted.trim().replace(['\r', '\n'], " ");
+        let cursor = self.field.cursor() + pasted.chars().count();
+        let (before, after) = self.split_at_cursor();
+        self.field = Field::new(format!("{before}{pasted}{after}")).with_cursor(cursor);
+    }
+
+    fn split_at_cursor(&self) -> (&str, &str) {
+        let text = self.text();
+        match text.char_indices().nth(self.field.cursor()) {
+            Some((at, _)) => text.split_at(at),
+            None => (text, ""),
+        }
+    }
+
     pub fn draw(&self, theme: Theme, area: Rect, frame: &mut Frame) {
-        let guide = match self.purpose {
+        let room = usize::from(area.width);
+        let label = theme.span(format!(" {}", self.label), Tone::Accent);
+        let mut spans = cut(theme, vec![label], room * 3 / 5);
+        spans.push(Span::raw(" "));
+
+        // Long text loses its start and its end, so that the cursor stays in sight.
+        let (before, after) = self.split_at_cursor();
+        let tone = if self.is_offered {
+            Tone::Cursor
+        } else {
+            Tone::Plain
+        };
+        let reserved = width(&spans) + 1 + usize::from(!after.is_empty());
+        let before = vec![theme.span(before, tone)];
+        spans.extend(cut_start(theme, before, room.saturating_sub(reserved)));
+        let cursor = width(&spans);
+        let after = vec![theme.span(after, tone)];
+        spans.extend(cut(theme, after, room.saturating_sub(cursor)));
+
+        let below = match &self.error {
+            Some(error) => theme.span(format!(" {error}"), Tone::Bad),
+            None => theme.span(format!(" {}", self.guide()), Tone::Dim),
+        };
+        let lines = [Line::from(spans), Line::from(cut(theme, vec![below], room))];
+        draw_lines(area, frame.buffer_mut(), lines);
+        frame.set_cursor_position((area.x + cursor as u16, area.y));
+    }
+
+    fn guide(&self) -> &'static str {
+        match self.purpose {
             Purpose::Search => "Enter finds the next match; Esc cancels.",
             Purpose::WhatIf if self.is_offered => {
                 "Type a new value, or use the arrows to change this one. No file is written."
@@ -92,48 +122,11 @@ impl Prompt {
             Purpose::Trust(Input::Release) => {
                 "Its SHA-256, or the path of its manifest. Enter expects it."
             }
-        };
-        let room = usize::from(area.width);
-        let guide = self
-            .error
-            .as_ref()
-            .map_or(theme.span(format!(" {guide}"), Tone::Dim), |error| {
-                theme.span(format!(" {error}"), Tone::Bad)
-            });
-        let mut spans = cut(
-            theme,
-            vec![theme.span(format!(" {}", self.label), Tone::Accent)],
-            room * 3 / 5,
-        );
-        spans.push(" ".into());
-        let room_for_text = room.saturating_sub(width(&spans) + 1);
-        let split = self
-            .text()
-            .char_indices()
-            .nth(self.field.cursor())
-            .map_or(self.text().len(), |(at, _)| at);
-        let (before, after) = self.text().split_at(split);
-        let tone = if self.is_offered {
-            Tone::Cursor
-        } else {
-            Tone::Plain
-        };
-        spans.extend(cut_start(
-            theme,
-            vec![theme.span(before, tone)],
-            room_for_text.saturating_sub(usize::from(!after.is_empty())),
-        ));
-        let cursor = width(&spans);
-        spans.extend(cut(
-            theme,
-            vec![theme.span(after, tone)],
-            room.saturating_sub(cursor),
-        ));
-        draw_lines(
-            area,
-            frame.buffer_mut(),
-            [Line::from(spans), Line::from(cut(theme, vec![guide], room))],
-        );
-        frame.set_cursor_position((area.x + cursor as u16, area.y));
+        }
     }
+}
+
+fn inserts_text(event: &Event) -> bool {
+    matches!(event, Event::Paste(_))
+        || matches!(to_input_request(event), Some(InputRequest::InsertChar(_)))
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use crate::app::present::gate;
+use crate::app::present::escape;
 use crate::app::run::Judged;
 use crate::{Check, Diagnosis, Evidence, Outcome, Report, Spot};
 
@@ -211,7 +211,7 @@ pub fn write(out: &mut Vec<u8>, value: &impl Serialize) -> serde_json::Result<()
 pub fn escape_hidden(json: String) -> String {
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
-        if gate::is_hidden(character) {
+        if escape::is_hidden(character) {
             escaped.extend(
                 character
                     .encode_utf16(&mut [0; 2])

@@ -5,8 +5,8 @@ use std::ops::Range;
 use ratatui::text::Span;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::gate;
-use super::theme::{Mark, Theme, Tone};
+use super::escape::{Charset, character_start, visible_bytes};
+use super::theme::{Symbol, Theme, Tone};
 
 /// A longer changed stretch is shown whole, since a diff's time grows with the square of it.
 const MAX_DIFFED_BYTES: usize = 4096;
@@ -19,12 +19,12 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// All of a digest.
+    /// Enough context to show all of a digest.
     pub const VALUE: Self = Self {
         context: 80,
         room: 2048,
     };
-    /// A member's name in signed bytes.
+    /// Enough context to show the name of the member that differs.
     pub const BYTES: Self = Self {
         context: 24,
         room: 2048,
@@ -54,31 +54,57 @@ fn token_bounds(bytes: &[u8], range: Range<usize>) -> Vec<usize> {
     starts.chain([range.end]).collect()
 }
 
-pub fn hunks(sides: [&[u8]; 2]) -> Vec<Hunk> {
-    let [a, b] = sides;
-    let mut head = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let mut tail = a[head..]
-        .iter()
-        .rev()
-        .zip(b[head..].iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
-    // One changed character is shown as that; anything more, in whole words.
-    let is_one_character = a.len() == b.len()
-        && head + tail + 1 == a.len()
-        && a[head].is_ascii()
-        && b[head].is_ascii();
-    if !is_one_character && a != b {
-        head -= a[..head]
-            .iter()
-            .rev()
-            .take_while(|byte| is_word(byte))
-            .count();
-        tail -= a[a.len() - tail..]
-            .iter()
-            .take_while(|byte| is_word(byte))
-            .count();
+/// The words and single other bytes that lie between `bounds`.
+fn tokens<'a>(bytes: &'a [u8], bounds: &[usize]) -> Vec<&'a [u8]> {
+    bounds
+        .windows(2)
+        .map(|pair| &bytes[pair[0]..pair[1]])
+        .collect()
+}
+
+/// How many bytes at the start, and how many at the end, are shown as the same in both.
+fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let from_end = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let tail = from_end.take_while(|(a, b)| a == b).count();
+    let is_one_character = old.len() == new.len()
+        && head + tail + 1 == old.len()
+        && old[head].is_ascii()
+        && new[head].is_ascii();
+    if is_one_character || old == new {
+        return (head, tail);
     }
+    // A larger change is easier to read in whole words.
+    let word_before = old[..head].iter().rev().take_while(|byte| is_word(byte));
+    let word_after = old[old.len() - tail..]
+        .iter()
+        .take_while(|byte| is_word(byte));
+    (head - word_before.count(), tail - word_after.count())
+}
+
+/// Compares a stretch of each side, word by word.
+fn word_hunks([old, new]: [&[u8]; 2], [old_range, new_range]: [Range<usize>; 2]) -> Vec<Hunk> {
+    let old_bounds = token_bounds(old, old_range);
+    let new_bounds = token_bounds(new, new_range);
+    let old_tokens = tokens(old, &old_bounds);
+    let new_tokens = tokens(new, &new_bounds);
+    let mut hunks = Vec::new();
+    for operation in capture_diff_slices(Algorithm::Myers, &old_tokens, &new_tokens) {
+        let (tag, old, new) = operation.as_tag_tuple();
+        hunks.push(Hunk {
+            sides: [
+                old_bounds[old.start]..old_bounds[old.end],
+                new_bounds[new.start]..new_bounds[new.end],
+            ],
+            differs: tag != DiffTag::Equal,
+        });
+    }
+    hunks
+}
+
+/// Splits both sides into stretches. The first and the last never differ, and may be empty.
+pub fn hunks(sides: [&[u8]; 2]) -> Vec<Hunk> {
+    let (head, tail) = common_ends(sides[0], sides[1]);
     let middle = sides.map(|side| head..side.len() - tail);
     let mut hunks = vec![Hunk {
         sides: [0..head, 0..head],
@@ -90,27 +116,7 @@ pub fn hunks(sides: [&[u8]; 2]) -> Vec<Hunk> {
             differs: true,
         });
     } else {
-        let bounds = [0, 1].map(|side| token_bounds(sides[side], middle[side].clone()));
-        let tokens = [0, 1].map(|side| {
-            bounds[side]
-                .windows(2)
-                .map(|pair| &sides[side][pair[0]..pair[1]])
-                .collect::<Vec<_>>()
-        });
-        hunks.extend(
-            capture_diff_slices(Algorithm::Myers, &tokens[0], &tokens[1])
-                .iter()
-                .map(|operation| {
-                    let (tag, old, new) = operation.as_tag_tuple();
-                    Hunk {
-                        sides: [
-                            bounds[0][old.start]..bounds[0][old.end],
-                            bounds[1][new.start]..bounds[1][new.end],
-                        ],
-                        differs: tag != DiffTag::Equal,
-                    }
-                }),
-        );
+        hunks.extend(word_hunks(sides, middle));
     }
     hunks.push(Hunk {
         sides: sides.map(|side| side.len() - tail..side.len()),
@@ -127,59 +133,71 @@ pub enum Part {
 }
 
 /// Each side as visible text.
-pub fn parts(sides: [&[u8]; 2], Extent { context, room }: Extent, ascii: bool) -> [Vec<Part>; 2] {
+pub fn parts(sides: [&[u8]; 2], extent: Extent, charset: Charset) -> [Vec<Part>; 2] {
     let hunks = hunks(sides);
-    [0, 1].map(|side| {
-        let bytes = sides[side];
-        let boundary = |at: usize| {
-            (0..=at)
-                .rev()
-                .take(4)
-                .find(|&at| bytes.get(at).is_none_or(|byte| byte & 0xc0 != 0x80))
-                .unwrap_or(at)
+    [0, 1].map(|side| parts_of_side(sides[side], side, &hunks, extent, charset))
+}
+
+fn parts_of_side(
+    bytes: &[u8],
+    side: usize,
+    hunks: &[Hunk],
+    extent: Extent,
+    charset: Charset,
+) -> Vec<Part> {
+    let show = |range: Range<usize>| visible_bytes(&bytes[range], charset);
+    let mut parts = Vec::new();
+    let mut room = extent.room;
+    for (index, hunk) in hunks.iter().enumerate() {
+        let Range { start, end } = hunk.sides[side];
+
+        // Of a long unchanged stretch, only the ends that touch a difference are kept.
+        let head = if index > 0 { extent.context } else { 0 };
+        let tail = if index + 1 < hunks.len() {
+            extent.context
+        } else {
+            0
         };
-        let show = |range: Range<usize>| gate::visible_bytes(&bytes[range], ascii);
-        let (mut parts, mut room) = (Vec::new(), room);
-        for (index, hunk) in hunks.iter().enumerate() {
-            let Range { start, end } = hunk.sides[side];
-            let (before, after) = (
-                if index > 0 { context } else { 0 },
-                if index + 1 < hunks.len() { context } else { 0 },
-            );
-            if !hunk.differs && end - start > before + after + 1 {
-                parts.extend([
-                    Part::Same(show(start..boundary(start + before).max(start))),
-                    Part::Cut,
-                    Part::Same(show(boundary(end - after)..end)),
-                ]);
-                room = room.saturating_sub(before + after);
-                continue;
-            }
-            let text = show(start..boundary(end.min(start + room)).max(start));
-            parts.push(if hunk.differs {
-                Part::Differs(text)
-            } else {
-                Part::Same(text)
-            });
-            if end - start > room {
-                parts.push(Part::Cut);
-                break;
-            }
-            room -= end - start;
+        if !hunk.differs && end - start > head + tail + 1 {
+            let head_end = character_start(bytes, start + head).max(start);
+            let tail_start = character_start(bytes, end - tail);
+            parts.push(Part::Same(show(start..head_end)));
+            parts.push(Part::Cut);
+            parts.push(Part::Same(show(tail_start..end)));
+            room = room.saturating_sub(head + tail);
+            continue;
         }
-        parts
-    })
+
+        let shown_end = character_start(bytes, end.min(start + room)).max(start);
+        let text = show(start..shown_end);
+        if hunk.differs {
+            parts.push(Part::Differs(text));
+        } else {
+            parts.push(Part::Same(text));
+        }
+        if end - start > room {
+            parts.push(Part::Cut);
+            break;
+        }
+        room -= end - start;
+    }
+    parts
 }
 
 /// The bytes as they should be, and as they are.
 pub fn spans(theme: Theme, sides: [&[u8]; 2], extent: Extent) -> [Vec<Span<'static>>; 2] {
-    let [wanted, found] = parts(sides, extent, theme.ascii);
-    [(wanted, Tone::Wanted), (found, Tone::Unwanted)].map(|(parts, tone)| {
-        let span = |part| match part {
-            Part::Same(text) => theme.span(text, Tone::Plain),
-            Part::Differs(text) => theme.span(text, tone),
-            Part::Cut => theme.marked(Mark::Cut, Tone::Dim),
-        };
-        parts.into_iter().map(span).collect()
-    })
+    let [expected, found] = parts(sides, extent, theme.charset());
+    [
+        styled(theme, expected, Tone::Wanted),
+        styled(theme, found, Tone::Unwanted),
+    ]
+}
+
+fn styled(theme: Theme, parts: Vec<Part>, difference: Tone) -> Vec<Span<'static>> {
+    let span = |part| match part {
+        Part::Same(text) => theme.span(text, Tone::Plain),
+        Part::Differs(text) => theme.span(text, difference),
+        Part::Cut => theme.symbol_span(Symbol::Cut, Tone::Dim),
+    };
+    parts.into_iter().map(span).collect()
 }

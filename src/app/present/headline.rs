@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use ratatui::text::Span;
 
 use super::counted;
-use super::theme::{Mark, Theme, Tone};
+use super::theme::{Symbol, Theme, Tone};
 use crate::json::Json;
 use crate::{Context, Outcome, Replay, Report, Status};
 
@@ -42,7 +42,7 @@ fn count(report: &Report, outcome: Outcome) -> usize {
 pub fn caveat(theme: Theme, report: &Report) -> Vec<Span<'static>> {
     let caveat = [
         theme.span("evidence only", Tone::Strong),
-        theme.marked(Mark::Separator, Tone::Dim),
+        theme.symbol_span(Symbol::Separator, Tone::Dim),
     ];
     if report.status() == Status::Verified {
         caveat.into()

@@ -1,7 +1,7 @@
 //! How reports read to people. The text output and the inspector share all of it, so they cannot disagree.
 
 pub mod diff;
-pub mod gate;
+pub mod escape;
 pub mod headline;
 pub mod paragraph;
 pub mod story;

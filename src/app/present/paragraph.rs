@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::theme::{Mark, Theme, Tone};
+use super::theme::{Symbol, Theme, Tone};
 
 pub const LABEL_WIDTH: usize = 10;
 
@@ -26,79 +26,80 @@ impl Paragraph {
 
     /// The label, padded, or nothing.
     pub fn lead(&self, theme: Theme) -> Span<'static> {
-        theme.span(
-            if self.label.is_empty() {
-                String::new()
-            } else {
-                format!("{:LABEL_WIDTH$}", self.label)
-            },
-            Tone::Dim,
-        )
+        if self.label.is_empty() {
+            return theme.span("", Tone::Dim);
+        }
+        theme.span(format!("{:LABEL_WIDTH$}", self.label), Tone::Dim)
     }
 
     /// Rows of at most `width` columns, the later ones indented past the label.
     pub fn wrapped(&self, theme: Theme, width: usize) -> Vec<Line<'static>> {
-        let lead = self.lead(theme);
+        let mut lead = self.lead(theme);
         let indent = lead.width();
         let mut rows = wrap(&self.spans, width.saturating_sub(indent));
-        for (index, row) in rows.iter_mut().enumerate() {
-            row.spans.insert(
-                0,
-                if index == 0 {
-                    lead.clone()
-                } else {
-                    Span::raw(" ".repeat(indent))
-                },
-            );
+        for row in &mut rows {
+            row.spans.insert(0, lead);
+            lead = Span::raw(" ".repeat(indent));
         }
         rows
     }
 }
 
-type Cell<'a> = (&'a str, Style);
+/// What a reader sees as one character. Text is never broken inside one.
+struct Grapheme<'a> {
+    text: &'a str,
+    style: Style,
+}
 
-fn cells<'a>(spans: &'a [Span]) -> impl Iterator<Item = Cell<'a>> {
+fn graphemes<'a>(spans: &'a [Span]) -> impl Iterator<Item = Grapheme<'a>> {
     spans.iter().flat_map(|span| {
+        let style = span.style;
         span.content
             .graphemes(true)
-            .map(|cluster| (cluster, span.style))
+            .map(move |text| Grapheme { text, style })
     })
 }
 
-fn joined(cells: &[Cell]) -> Vec<Span<'static>> {
-    let runs = cells.chunk_by(|a, b| a.1 == b.1);
-    runs.map(|run| {
-        Span::styled(
-            run.iter().map(|(cluster, _)| *cluster).collect::<String>(),
-            run[0].1,
-        )
-    })
-    .collect()
+/// One span for each run of one style.
+fn joined(graphemes: &[Grapheme]) -> Vec<Span<'static>> {
+    let mut spans = Vec::new();
+    for run in graphemes.chunk_by(|a, b| a.style == b.style) {
+        let text: String = run.iter().map(|grapheme| grapheme.text).collect();
+        spans.push(Span::styled(text, run[0].style));
+    }
+    spans
 }
 
-fn fitting(cells: &[Cell], width: usize) -> usize {
+/// How many of the graphemes fit in `width` columns.
+fn fitting<'a>(graphemes: impl IntoIterator<Item = &'a Grapheme<'a>>, width: usize) -> usize {
     let mut used = 0;
-    let fits = |(cluster, _): &&Cell| {
-        used += cluster.width();
-        used <= width
-    };
-    cells.iter().take_while(fits).count()
+    let mut count = 0;
+    for grapheme in graphemes {
+        used += grapheme.text.width();
+        if used > width {
+            break;
+        }
+        count += 1;
+    }
+    count
 }
 
-/// Breaks after a space where there is one near the edge, and anywhere otherwise. No character is dropped.
+/// Breaks after a space in the second half of a row, or else at the edge. No character is dropped.
 pub fn wrap(spans: &[Span], width: usize) -> Vec<Line<'static>> {
-    let cells: Vec<_> = cells(spans).collect();
-    let (mut rows, mut rest) = (Vec::new(), &cells[..]);
+    let graphemes: Vec<_> = graphemes(spans).collect();
+    let mut rows = Vec::new();
+    let mut rest = &graphemes[..];
     loop {
         let mut count = fitting(rest, width).max(1);
         if count >= rest.len() {
             rows.push(Line::from(joined(rest)));
             return rows;
         }
-        if let Some(space) = rest[..count]
+        let last_space = rest[..count]
             .iter()
-            .rposition(|(cluster, _)| *cluster == " ")
-            .filter(|&space| space * 2 >= count)
+            .rposition(|grapheme| grapheme.text == " ");
+        if let Some(space) = last_space
+            && space * 2 >= count
         {
             count = space + 1;
         }
@@ -111,14 +112,18 @@ pub fn width(spans: &[Span]) -> usize {
     spans.iter().map(Span::width).sum()
 }
 
-/// The spans in at most `room` columns, with a mark if anything is cut off.
+/// The spans in at most `room` columns, with an ellipsis if anything is cut off.
 pub fn cut(theme: Theme, spans: Vec<Span<'static>>, room: usize) -> Vec<Span<'static>> {
     if width(&spans) <= room {
         return spans;
     }
-    let cells: Vec<_> = cells(&spans).take(room).collect();
-    let mut kept = joined(&cells[..fitting(&cells, room.saturating_sub(1))]);
-    kept.extend((room > 0).then(|| theme.marked(Mark::Cut, Tone::Dim)));
+    if room == 0 {
+        return Vec::new();
+    }
+    let graphemes: Vec<_> = graphemes(&spans).take(room).collect();
+    let count = fitting(&graphemes, room - 1);
+    let mut kept = joined(&graphemes[..count]);
+    kept.push(theme.symbol_span(Symbol::Cut, Tone::Dim));
     kept
 }
 
@@ -127,15 +132,13 @@ pub fn cut_start(theme: Theme, spans: Vec<Span<'static>>, room: usize) -> Vec<Sp
     if width(&spans) <= room {
         return spans;
     }
-    let mut cells: Vec<_> = cells(&spans).collect();
-    cells.reverse();
-    cells.truncate(fitting(&cells, room.saturating_sub(1)));
-    cells.reverse();
-    (room > 0)
-        .then(|| theme.marked(Mark::Cut, Tone::Dim))
-        .into_iter()
-        .chain(joined(&cells))
-        .collect()
+    let graphemes: Vec<_> = graphemes(&spans).collect();
+    let count = fitting(graphemes.iter().rev(), room.saturating_sub(1));
+    let mut kept = joined(&graphemes[graphemes.len() - count..]);
+    if room > 0 {
+        kept.insert(0, theme.symbol_span(Symbol::Cut, Tone::Dim));
+    }
+    kept
 }
 
 /// Exactly `room` columns, with `left` and `right` at the two ends. It is `left` that gives way.
@@ -146,11 +149,8 @@ pub fn spread(
     room: usize,
 ) -> Vec<Span<'static>> {
     let right = cut(theme, right, room);
-    let mut spans = cut(
-        theme,
-        left,
-        room.saturating_sub(width(&right) + usize::from(!right.is_empty())),
-    );
+    let gap = usize::from(!right.is_empty());
+    let mut spans = cut(theme, left, room.saturating_sub(width(&right) + gap));
     spans.push(Span::raw(" ".repeat(room - width(&spans) - width(&right))));
     spans.extend(right);
     spans

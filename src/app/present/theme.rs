@@ -1,5 +1,5 @@
-//! Gives each meaning a glyph and an ANSI colour. Text keeps the terminal's own foreground and background, so light
-//! themes work, and colour never carries a meaning alone.
+//! Gives each meaning a glyph and an ANSI colour. Text keeps the terminal's own foreground and
+//! background, so light themes work, and colour never carries a meaning alone.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,7 @@ use ratatui::style::{Color, Style};
 use ratatui::symbols::border;
 use ratatui::text::Span;
 
-use super::gate;
+use super::escape::{self, Charset};
 use crate::join::Anomaly;
 use crate::{Outcome, Replay, Status};
 
@@ -17,6 +17,7 @@ pub struct Theme {
     pub ascii: bool,
 }
 
+/// What a piece of text means, from which the theme picks its look.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
     Plain,
@@ -41,8 +42,9 @@ pub enum Tone {
     Hypothetical,
 }
 
+/// A sign that has a Unicode form and an ASCII one.
 #[derive(Clone, Copy)]
-pub enum Mark {
+pub enum Symbol {
     Cursor,
     Lit,
     Open,
@@ -55,6 +57,14 @@ pub enum Mark {
 }
 
 impl Theme {
+    pub fn charset(self) -> Charset {
+        if self.ascii {
+            Charset::Ascii
+        } else {
+            Charset::Unicode
+        }
+    }
+
     pub fn style(self, tone: Tone) -> Style {
         let plain = Style::new();
         let fg = |colour| if self.colour { plain.fg(colour) } else { plain };
@@ -84,61 +94,61 @@ impl Theme {
         }
     }
 
-    pub fn mark(self, mark: Mark) -> &'static str {
-        let (unicode, ascii) = match mark {
-            Mark::Cursor => ("»", ">"),
-            Mark::Lit => ("▌", "|"),
-            Mark::Open => ("▾", "-"),
-            Mark::Folded => ("▸", "+"),
-            Mark::Cut => ("…", "~"),
-            Mark::Separator => (" · ", " | "),
-            Mark::LineBreak => ("↵", "$"),
-            Mark::Changed => ("◆", "*"),
-            Mark::Bar => ("█", "#"),
+    pub fn symbol(self, symbol: Symbol) -> &'static str {
+        let (unicode, ascii) = match symbol {
+            Symbol::Cursor => ("»", ">"),
+            Symbol::Lit => ("▌", "|"),
+            Symbol::Open => ("▾", "-"),
+            Symbol::Folded => ("▸", "+"),
+            Symbol::Cut => ("…", "~"),
+            Symbol::Separator => (" · ", " | "),
+            Symbol::LineBreak => ("↵", "$"),
+            Symbol::Changed => ("◆", "*"),
+            Symbol::Bar => ("█", "#"),
         };
         if self.ascii { ascii } else { unicode }
     }
 
     pub fn borders(self) -> border::Set<'static> {
-        let (corner, upright, level) = ("+", "|", "-");
-        let ascii = border::Set {
-            top_left: corner,
-            top_right: corner,
-            bottom_left: corner,
-            bottom_right: corner,
-            vertical_left: upright,
-            vertical_right: upright,
-            horizontal_top: level,
-            horizontal_bottom: level,
-        };
-        if self.ascii { ascii } else { border::ROUNDED }
+        if !self.ascii {
+            return border::ROUNDED;
+        }
+        border::Set {
+            top_left: "+",
+            top_right: "+",
+            bottom_left: "+",
+            bottom_right: "+",
+            vertical_left: "|",
+            vertical_right: "|",
+            horizontal_top: "-",
+            horizontal_bottom: "-",
+        }
     }
 
-    /// Any text, through the gate.
+    /// Any text, escaped so that it is safe to show.
     pub fn span<'a>(self, text: impl Into<Cow<'a, str>>, tone: Tone) -> Span<'static> {
         let text = text.into();
-        let escaped = if let Cow::Owned(escaped) = gate::visible(&text, self.ascii) {
-            Some(escaped)
-        } else {
-            None
+        let visible = match escape::visible(&text, self.charset()) {
+            Cow::Owned(escaped) => escaped,
+            Cow::Borrowed(_) => text.into_owned(),
         };
-        Span::styled(
-            escaped.unwrap_or_else(|| text.into_owned()),
-            self.style(tone),
-        )
+        Span::styled(visible, self.style(tone))
     }
 
-    pub fn marked(self, mark: Mark, tone: Tone) -> Span<'static> {
-        Span::styled(self.mark(mark), self.style(tone))
+    pub fn symbol_span(self, symbol: Symbol, tone: Tone) -> Span<'static> {
+        Span::styled(self.symbol(symbol), self.style(tone))
     }
 
     /// The spans with a separator between each two.
     pub fn separated(self, spans: impl IntoIterator<Item = Span<'static>>) -> Vec<Span<'static>> {
-        spans
-            .into_iter()
-            .flat_map(|span| [self.marked(Mark::Separator, Tone::Dim), span])
-            .skip(1)
-            .collect()
+        let mut separated = Vec::new();
+        for span in spans {
+            if !separated.is_empty() {
+                separated.push(self.symbol_span(Symbol::Separator, Tone::Dim));
+            }
+            separated.push(span);
+        }
+        separated
     }
 
     pub fn outcome(self, outcome: Outcome) -> Span<'static> {
@@ -174,14 +184,10 @@ impl Theme {
     }
 
     fn filled(self, text: String, ink: Color, ground: Color) -> Span<'static> {
-        Span::styled(
-            text,
-            if self.colour {
-                Style::new().fg(ink).bg(ground).bold()
-            } else {
-                Style::new().reversed().bold()
-            },
-        )
+        if !self.colour {
+            return Span::styled(text, Style::new().reversed().bold());
+        }
+        Span::styled(text, Style::new().fg(ink).bg(ground).bold())
     }
 }
 
@@ -213,7 +219,7 @@ pub fn replay_look(replay: Replay) -> Outcome {
     }
 }
 
-/// Only a conflict changes an exit status.
+/// Only a conflict looks like a failure, since only it changes the exit status.
 pub fn anomaly_look(anomaly: Anomaly) -> Outcome {
     if anomaly == Anomaly::Conflict {
         Outcome::Fail

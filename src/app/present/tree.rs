@@ -2,30 +2,32 @@
 
 use crate::{Check, Outcome, Report};
 
-pub struct Group<'a> {
+pub struct CheckGroup<'a> {
     pub title: &'static str,
     /// The position in the report of the first check.
     pub start: usize,
     pub checks: &'a [Check],
 }
 
-pub fn groups(report: &Report) -> Vec<Group<'_>> {
-    let mut next = 0;
-    let runs = report
+pub fn groups(report: &Report) -> Vec<CheckGroup<'_>> {
+    let mut groups = Vec::new();
+    let mut start = 0;
+    for checks in report
         .checks()
-        .chunk_by(|a, b| a.rule.group() == b.rule.group());
-    let groups = runs.map(|checks| {
-        next += checks.len();
-        Group {
+        .chunk_by(|a, b| a.rule.group() == b.rule.group())
+    {
+        groups.push(CheckGroup {
             title: checks[0].rule.group(),
-            start: next - checks.len(),
+            start,
             checks,
-        }
-    });
-    groups.collect()
+        });
+        start += checks.len();
+    }
+    groups
 }
 
-impl Group<'_> {
+impl CheckGroup<'_> {
+    /// The worst outcome among its checks.
     pub fn outcome(&self) -> Outcome {
         self.checks
             .iter()
@@ -36,15 +38,12 @@ impl Group<'_> {
 
     /// Such as `9/9` or `3 failed`.
     pub fn score(&self) -> String {
-        let counts =
-            |check: &&Check| check.outcome == self.outcome() && check.blocked_by().is_none();
-        let count = self.checks.iter().filter(counts).count();
-        let unreplayed = self
-            .checks
-            .iter()
-            .filter(|check| check.rule.is_replay() && check.outcome == Outcome::Skipped)
-            .count();
-        match self.outcome() {
+        let outcome = self.outcome();
+        // A check that another one blocked is not a problem of its own.
+        let count = self.count(|check| check.outcome == outcome && check.blocked_by().is_none());
+        let unreplayed =
+            self.count(|check| check.rule.is_replay() && check.outcome == Outcome::Skipped);
+        match outcome {
             Outcome::Skipped => "not checked".to_owned(),
             Outcome::Pass => format!("{count}/{}", count + unreplayed),
             Outcome::Warn => super::counted(count, "warning"),
@@ -52,5 +51,9 @@ impl Group<'_> {
             Outcome::Blocked => format!("{count} blocked"),
             Outcome::Fail => format!("{count} failed"),
         }
+    }
+
+    fn count(&self, is_counted: impl Fn(&Check) -> bool) -> usize {
+        self.checks.iter().filter(|check| is_counted(check)).count()
     }
 }

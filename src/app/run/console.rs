@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::app::present::gate;
+use crate::app::present::escape;
 
 /// A run that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -27,7 +27,7 @@ pub fn complain(message: impl Display) {
     let _ = writeln!(
         io::stderr(),
         "counterfoil: {}",
-        gate::visible(&message.to_string(), false)
+        escape::visible(&message.to_string(), escape::Charset::Unicode)
     );
 }
 

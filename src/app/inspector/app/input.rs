@@ -127,7 +127,8 @@ impl App {
     }
 
     fn copy(&mut self, key: char) -> Option<Effect> {
-        let (text, words) = match clipboard::copy(self.receipt.as_ref()?, key, self.theme.ascii) {
+        let (text, words) = match clipboard::copy(self.receipt.as_ref()?, key, self.theme.charset())
+        {
             Ok((text, words)) => (Some(text), words),
             Err(words) => (None, words),
         };

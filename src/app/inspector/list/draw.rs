@@ -12,7 +12,7 @@ use crate::app::inspector::pane::{Gutter, Pane, draw_lines, inside};
 use crate::app::inspector::viewport::Count;
 use crate::app::output::text;
 use crate::app::present::paragraph::{cut_start, spread};
-use crate::app::present::theme::{Mark, Theme, Tone, anomaly_look, status_look, status_word};
+use crate::app::present::theme::{Symbol, Theme, Tone, anomaly_look, status_look, status_word};
 use crate::app::run::Exit;
 
 const BAR_WIDTH: u64 = 24;
@@ -67,7 +67,7 @@ impl List {
             _ if !self.is_scanning() => vec![theme.span(&self.trust, Tone::Plain)],
             (done, Some(total @ 1..)) => {
                 let (filled, bar) = ((done * BAR_WIDTH / total).min(BAR_WIDTH), |count| {
-                    theme.mark(Mark::Bar).repeat(count as usize)
+                    theme.symbol(Symbol::Bar).repeat(count as usize)
                 });
                 let percent =
                     theme.span(format!(" {}%", (done * 100 / total).min(99)), Tone::Plain);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::app::inspector::viewport::Rows;
-use crate::app::present::gate::{Glyph, glyph_at};
+use crate::app::present::escape::{Charset, Glyph, glyph_at};
 
 /// Text is wrapped one block at a time, so that a jump into a large document lays out no more than this.
 /// A row always ends with its block; an EZA receipt's signed bytes fit in one.
@@ -16,7 +16,7 @@ const BLOCK_BYTES: usize = 65_600;
 pub struct Shape {
     pub width: usize,
     pub is_hex: bool,
-    pub is_ascii: bool,
+    pub charset: Charset,
 }
 
 /// The row starts of the blocks that have been laid out, for one document at one shape.
@@ -46,7 +46,7 @@ impl Wrapping<'_> {
 
     /// What is drawn for the bytes at this offset. A line feed is one column, and ends its row.
     pub fn glyph(&self, at: usize) -> Glyph<'_> {
-        let glyph = glyph_at(self.bytes, at, self.shape.is_ascii);
+        let glyph = glyph_at(self.bytes, at, self.shape.charset);
         Glyph {
             width: if self.bytes[at] == b'\n' {
                 1

@@ -1,6 +1,6 @@
 //! One row for each entry.
 
-use crate::app::present::{gate, story};
+use crate::app::present::{escape, story};
 use crate::app::run::{Judged, Remark};
 
 const COLUMNS: [&str; 12] = [
@@ -83,7 +83,7 @@ fn record(cells: impl Iterator<Item = String>) -> Vec<u8> {
 
 /// Puts an apostrophe before what a spreadsheet would run. Some split cells at semicolons, so those count as starts.
 fn inert(cell: &str) -> String {
-    let cell = gate::visible(cell, false);
+    let cell = escape::visible(cell, escape::Charset::Unicode);
     let starts = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     let guard = |part: &str| {
         if part.trim_start_matches([' ', '"']).starts_with(starts) {

@@ -12,14 +12,14 @@ use crate::app::inspector::receipt::standing::Standing;
 use crate::app::inspector::receipt::wrapping::{Shape, Wrapping};
 use crate::app::inspector::receipt::{Pane, Receipt};
 use crate::app::present::grouped;
-use crate::app::present::theme::{Mark, Theme, Tone};
+use crate::app::present::theme::{Symbol, Theme, Tone};
 
 impl Receipt {
     pub(super) fn draw_bytes(&mut self, theme: Theme, area: Rect, buffer: &mut Buffer) {
         let width = usize::from(inside(area).width).saturating_sub(1).max(1);
         self.set_shape(Shape {
             width,
-            is_ascii: theme.ascii,
+            charset: theme.charset(),
             ..self.shape
         });
         let mut viewport = std::mem::take(&mut self.view_mut(Pane::Bytes).viewport);
@@ -126,7 +126,7 @@ impl Receipt {
             while at < row.end {
                 let glyph = wrapping.glyph(at);
                 let text = if wrapping.bytes[at] == b'\n' {
-                    theme.mark(Mark::LineBreak)
+                    theme.symbol(Symbol::LineBreak)
                 } else {
                     &glyph.text
                 };

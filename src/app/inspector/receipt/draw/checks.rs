@@ -10,7 +10,7 @@ use crate::app::inspector::receipt::tree::Node;
 use crate::app::inspector::receipt::{Pane, Receipt};
 use crate::app::inspector::viewport::Rows;
 use crate::app::present::paragraph::spread;
-use crate::app::present::theme::{Mark, Theme, Tone};
+use crate::app::present::theme::{Symbol, Theme, Tone};
 
 /// From this width on, a check's id stands beside its title.
 const ROOM_FOR_IDS: usize = 58;
@@ -79,9 +79,14 @@ impl Receipt {
         let indent = Span::raw(["", "  ", "    "][self.tree.lineage(index).count() - 1]);
         let fold = match (self.tree.has_children(index), row.is_folded) {
             (false, _) => Span::raw(" "),
-            (true, is_folded) => {
-                theme.marked(if is_folded { Mark::Folded } else { Mark::Open }, Tone::Dim)
-            }
+            (true, is_folded) => theme.symbol_span(
+                if is_folded {
+                    Symbol::Folded
+                } else {
+                    Symbol::Open
+                },
+                Tone::Dim,
+            ),
         };
         let tone = match row.outcome {
             Outcome::Skipped => Tone::Dim,
@@ -122,7 +127,7 @@ impl Receipt {
             .any(|row| self.real_outcome(row).is_some());
         let mark = is_changed.then(|| {
             theme.span(
-                format!(" {}", theme.mark(Mark::Changed)),
+                format!(" {}", theme.symbol(Symbol::Changed)),
                 Tone::Hypothetical,
             )
         });

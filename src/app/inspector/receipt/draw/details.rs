@@ -11,7 +11,7 @@ use crate::app::inspector::receipt::{Pane, Receipt};
 use crate::app::inspector::viewport::Count;
 use crate::app::present::diff::Extent;
 use crate::app::present::paragraph::Paragraph;
-use crate::app::present::theme::{Mark, Theme, Tone};
+use crate::app::present::theme::{Symbol, Theme, Tone};
 use crate::app::present::{counted, grouped, story};
 use crate::json::Json;
 use crate::{Check, Input, Outcome, Status};
@@ -201,7 +201,7 @@ impl Receipt {
         };
         let was = self.real_outcome(row).map(|outcome| {
             theme.span(
-                format!("{} was {}", theme.mark(Mark::Changed), outcome.name()),
+                format!("{} was {}", theme.symbol(Symbol::Changed), outcome.name()),
                 Tone::Hypothetical,
             )
         });
@@ -328,7 +328,7 @@ impl Receipt {
             };
             let spans = [theme.span(text, Tone::Plain)]
                 .into_iter()
-                .chain(is_cut.then(|| theme.marked(Mark::Cut, Tone::Dim)));
+                .chain(is_cut.then(|| theme.symbol_span(Symbol::Cut, Tone::Dim)));
             story.push(Paragraph {
                 label: "value",
                 spans: spans.collect(),

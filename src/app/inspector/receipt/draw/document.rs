@@ -8,7 +8,7 @@ use crate::app::inspector::pane::{self, Gutter, inside, light};
 use crate::app::inspector::receipt::{Pane, Receipt};
 use crate::app::present::grouped;
 use crate::app::present::paragraph::{spread, width};
-use crate::app::present::theme::{Mark, Theme, Tone};
+use crate::app::present::theme::{Symbol, Theme, Tone};
 use crate::json::{Json, Style};
 
 /// A string as JSON, of which no more than `limit` characters are needed.
@@ -112,7 +112,7 @@ impl Receipt {
                 let count = theme.span(
                     format!(
                         " {} {} ",
-                        theme.mark(Mark::Folded),
+                        theme.symbol(Symbol::Folded),
                         grouped(value.children().size_hint().0)
                     ),
                     Tone::Dim,

@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 use super::Surroundings;
 use crate::app::inspector::receipt::Receipt;
 use crate::app::present::paragraph::{cut, cut_start, spread, width, wrap};
-use crate::app::present::theme::{Mark, Theme, Tone, status_look, status_word};
+use crate::app::present::theme::{Symbol, Theme, Tone, status_look, status_word};
 use crate::app::present::{headline, story};
 
 /// Less of a file's name than this says nothing.
@@ -30,7 +30,7 @@ impl Receipt {
                     format!(" would be {}", status_word(status)),
                     Tone::Hypothetical,
                 ),
-                theme.marked(Mark::Separator, Tone::Dim),
+                theme.symbol_span(Symbol::Separator, Tone::Dim),
             ],
         };
         left.extend(headline::caveat(theme, &self.report));
@@ -118,7 +118,7 @@ impl Receipt {
 fn packed(theme: Theme, parts: Vec<Span<'static>>, room: usize) -> Vec<Vec<Span<'static>>> {
     let mut rows: Vec<Vec<Span>> = Vec::new();
     for part in parts {
-        let separator = theme.marked(Mark::Separator, Tone::Dim);
+        let separator = theme.symbol_span(Symbol::Separator, Tone::Dim);
         match rows.last_mut() {
             Some(row) if width(row) + separator.width() + part.width() <= room => {
                 row.extend([separator, part])

@@ -12,7 +12,7 @@ use super::{Audit, InputRecord, KeyRecord};
 use crate::app::input::Location;
 use crate::app::present::diff::Part;
 use crate::app::present::theme::status_look;
-use crate::app::present::{counted, gate, grouped, headline};
+use crate::app::present::{counted, escape, grouped, headline};
 use crate::app::run::{CLEAN, Exit, Remark};
 use crate::join::{Action, Anomaly};
 use crate::{Format, Replay, Status};
@@ -22,7 +22,7 @@ const MAX_ROWS: usize = 25;
 const MAX_PLACES: usize = 6;
 
 fn visible(text: &str) -> String {
-    gate::visible(text, false).into_owned()
+    escape::visible(text, escape::Charset::Unicode).into_owned()
 }
 
 /// A count with its share of the whole, for a chart.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::visible;
 use crate::app::present::diff::{self, Extent, Part};
-use crate::app::present::theme::{Mark, Theme, Tone, status_look, status_word};
+use crate::app::present::theme::{Symbol, Theme, Tone, status_look, status_word};
 use crate::app::present::{headline, story};
 use crate::app::run::{CLEAN, Judged};
 use crate::{Check, Outcome};
@@ -53,7 +53,7 @@ impl Selection {
         let parts = [
             headline::caveat(PLAIN, report),
             summary,
-            vec![PLAIN.marked(Mark::Separator, Tone::Dim)],
+            vec![PLAIN.symbol_span(Symbol::Separator, Tone::Dim)],
             basis,
         ]
         .concat();
@@ -82,7 +82,7 @@ fn problem_check(judged: &Judged, check: &Check) -> ProblemCheck {
     let compared = |labels: [&'static str; 2], sides: [&[u8]; 2]| {
         labels
             .into_iter()
-            .zip(diff::parts(sides, Extent::VALUE, false))
+            .zip(diff::parts(sides, Extent::VALUE, PLAIN.charset()))
             .map(|(label, parts)| (label, true, parts))
     };
     let mut rows = Vec::new();
