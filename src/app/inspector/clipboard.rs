@@ -3,7 +3,7 @@
 use ratatui::text::Line;
 
 use super::footer::hint;
-use super::receipt::Receipt;
+use super::receipt::ReceiptView;
 use crate::app::output::json;
 use crate::app::output::text::{Text, Verdict};
 use crate::app::present::counted;
@@ -54,7 +54,11 @@ pub fn menu(theme: Theme, room: usize) -> Line<'static> {
 }
 
 /// The text to copy for this key, with what to tell the user; or why there is none.
-pub fn copy(receipt: &Receipt, key: char, charset: Charset) -> Result<(String, String), String> {
+pub fn copy(
+    receipt: &ReceiptView,
+    key: char,
+    charset: Charset,
+) -> Result<(String, String), String> {
     let Some((_, choice, name)) = MENU.into_iter().find(|(known, ..)| *known == key) else {
         return Err("Nothing was copied.".into());
     };
@@ -92,7 +96,7 @@ fn hides_nothing(text: &str) -> bool {
     !text.chars().any(escape::is_hidden)
 }
 
-fn value(receipt: &Receipt) -> Result<Clipping, &'static str> {
+fn value(receipt: &ReceiptView) -> Result<Clipping, &'static str> {
     let (_, value) = receipt.selected_member().ok_or(NO_SELECTION)?;
     if let Json::String(text) = &value
         && hides_nothing(text)
@@ -105,13 +109,13 @@ fn value(receipt: &Receipt) -> Result<Clipping, &'static str> {
     })
 }
 
-fn pointer(receipt: &Receipt) -> Result<Clipping, &'static str> {
+fn pointer(receipt: &ReceiptView) -> Result<Clipping, &'static str> {
     let (pointer, _) = receipt.selected_member().ok_or(NO_SELECTION)?;
     let visible = escape::visible(&pointer, Charset::Unicode);
     Ok(Clipping::plain(visible.into_owned()))
 }
 
-fn signed_bytes(receipt: &Receipt) -> Result<Clipping, &'static str> {
+fn signed_bytes(receipt: &ReceiptView) -> Result<Clipping, &'static str> {
     let Some(bytes) = receipt.report().signed_bytes() else {
         return Err("This entry has no signed bytes.");
     };
@@ -126,7 +130,7 @@ fn signed_bytes(receipt: &Receipt) -> Result<Clipping, &'static str> {
     })
 }
 
-fn report(receipt: &Receipt, charset: Charset) -> Clipping {
+fn report(receipt: &ReceiptView, charset: Charset) -> Clipping {
     let text = Text {
         theme: Theme {
             colour: false,

@@ -6,7 +6,7 @@ use crate::app::inspector::help::Help;
 use crate::app::inspector::keys::{Action, Direction, Move};
 use crate::app::inspector::list::FilterMenu;
 use crate::app::inspector::prompt::{Prompt, Purpose};
-use crate::app::inspector::receipt::Receipt;
+use crate::app::inspector::receipt::ReceiptView;
 
 impl App {
     pub(super) fn say(&mut self, words: impl Into<String>) {
@@ -110,7 +110,7 @@ impl App {
         let read = self
             .list
             .entry(row)
-            .map(|(entry, location)| Receipt::open(entry, location, &self.subject.session));
+            .map(|(entry, location)| ReceiptView::open(entry, location, &self.subject.session));
         self.receipt = read.filter(|receipt| self.list.agrees(row, receipt.report()));
         if self.receipt.is_none() {
             self.reopening = Some(row);
@@ -154,7 +154,10 @@ impl App {
             return;
         }
         // A what-if would be lost by moving on.
-        let can_leave = !self.receipt.as_ref().is_some_and(Receipt::is_hypothetical);
+        let can_leave = !self
+            .receipt
+            .as_ref()
+            .is_some_and(ReceiptView::is_hypothetical);
         let next = self.list.next_problem(direction).filter(|_| can_leave);
         next.into_iter().for_each(|row| self.go_to(row));
         let has_problem = self

@@ -14,7 +14,7 @@ use super::diagnoser::Diagnoser;
 use super::help::Help;
 use super::list::{FilterMenu, List, Scanned};
 use super::prompt::Prompt;
-use super::receipt::Receipt;
+use super::receipt::ReceiptView;
 use super::subject::Subject;
 use crate::app::input::Notice;
 use crate::app::present::theme::Theme;
@@ -57,7 +57,7 @@ pub struct App {
     theme: Theme,
     subject: Subject,
     list: List,
-    receipt: Option<Receipt>,
+    receipt: Option<ReceiptView>,
     /// The row to open again once a new scan reaches it.
     reopening: Option<u32>,
     overlay: Option<Overlay>,
@@ -111,7 +111,11 @@ impl App {
                 .iter_mut()
                 .for_each(|receipt| receipt.diagnosed(&report, &diagnosis)),
         }
-        if let Some(report) = self.receipt.as_mut().and_then(Receipt::take_undiagnosed) {
+        if let Some(report) = self
+            .receipt
+            .as_mut()
+            .and_then(ReceiptView::take_undiagnosed)
+        {
             self.diagnoser.request(report, self.subject.session.clone());
         }
         effect
@@ -150,7 +154,11 @@ impl App {
 
     /// Handles messages from the background until nothing is running there.
     pub fn settle(&mut self) {
-        while (self.list.is_scanning() || self.receipt.as_ref().is_some_and(Receipt::is_diagnosing))
+        while (self.list.is_scanning()
+            || self
+                .receipt
+                .as_ref()
+                .is_some_and(ReceiptView::is_diagnosing))
             && let Some(message) = self.receive(Duration::MAX)
         {
             self.handle(message);

@@ -1,56 +1,41 @@
-//! One receipt: its check tree, its documents and their bytes, under one selection. It renders a report, and
-//! knows no format and no check by name.
+//! One receipt: its check tree, its documents and their bytes, under one selection. It renders a
+//! report, and knows no format and no check by name.
+//!
+//! This file holds the state and loads a report into it. Three others change it: `selection`,
+//! `movement` (keys and clicks) and `what_if` (edits). `draw` puts it on the screen.
 
+mod assurance;
 mod draw;
+mod lit;
 mod movement;
 mod outline;
+mod panes;
 mod search;
 mod selection;
-mod standing;
 mod tree;
 mod what_if;
 mod wrapping;
 
 use std::sync::Arc;
 
+use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+use assurance::Assurance;
 pub use draw::Surroundings;
+use lit::Lit;
 use outline::Outline;
-use selection::Lit;
-use standing::Standing;
-use tree::{AS_SIGNED, Tree};
+use panes::{PaneId, Panes};
+use tree::{AS_SIGNED, CheckTree};
 use what_if::WhatIf;
-use wrapping::{Cache, Shape, Wrapping};
+use wrapping::{BytesLayout, RowCache, Wrapping};
 
-use super::keys::{Action, Direction};
-use super::viewport::Viewport;
 use crate::app::input::Location;
+use crate::app::present::theme::Theme;
 use crate::app::session::Session;
-use crate::{Context, Detail, Diagnosis, Document, Entry, Input, Report, Status};
+use crate::{Cover, Detail, Diagnosis, Document, Entry, Report, Status, json};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Pane {
-    #[default]
-    Checks,
-    Document,
-    Bytes,
-    Details,
-}
-
-impl Pane {
-    const ALL: [Self; 4] = [Self::Checks, Self::Document, Self::Bytes, Self::Details];
-}
-
-/// One pane's place in its rows, and on the screen.
-#[derive(Default)]
-struct View {
-    cursor: usize,
-    viewport: Viewport,
-    /// The area inside its border in the last frame; empty if it was not drawn.
-    area: Rect,
-}
-
+/// How far the search for the cause of a failed signature has got. It runs in the background.
 enum Diagnosing {
     /// There is nothing to diagnose, or an edit is still being typed.
     No,
@@ -59,146 +44,148 @@ enum Diagnosing {
     Done(Box<Diagnosis>),
 }
 
-pub struct Receipt {
+pub struct ReceiptView {
+    /// Where the receipt is, such as `day.jsonl:12`.
     place: String,
+    /// The report on the screen. After a what-if, it is not the real file's.
     report: Arc<Report>,
     diagnosing: Diagnosing,
     what_if: WhatIf,
+
+    tree: CheckTree,
+    /// One for each of the report's documents.
     outlines: Vec<Outline>,
     /// The outline that the document and bytes panes show.
     document: usize,
-    tree: Tree,
-    /// The height that the tree's folds were last fitted to.
-    fitted_height: usize,
-    views: [View; 4],
-    /// The pane that has the keys.
-    focus: Pane,
-    /// The pane whose cursor is the selection. The details pane has none.
-    selector: Pane,
+
+    panes: Panes,
+    /// The pane that the keys go to.
+    focus: PaneId,
+    /// The pane whose cursor is the selection. It is never the details pane, which has no cursor.
+    selector: PaneId,
     lit: Lit,
     is_zoomed: bool,
-    shape: Shape,
-    wrapped: Cache,
+
+    /// The height that the tree's folds were last fitted to.
+    fitted_height: usize,
+    bytes_layout: BytesLayout,
+    row_cache: RowCache,
+    /// How many rows the details had in the last frame.
     details_length: usize,
 }
 
-impl Receipt {
+impl ReceiptView {
     pub fn open(entry: Entry, location: Location, session: &Session) -> Self {
         let report = Arc::new(entry.verify(&session.context, Detail::Documents));
-        let mut receipt = Self {
+        let mut view = Self {
             place: session.plan.place(location, report.pointer()),
-            what_if: WhatIf::new(entry, report.clone()),
             report: report.clone(),
             diagnosing: Diagnosing::No,
+            what_if: WhatIf::new(entry, report.clone()),
+            tree: CheckTree::default(),
             outlines: Vec::new(),
             document: 0,
-            tree: Tree::default(),
-            fitted_height: 0,
-            views: Default::default(),
-            focus: Pane::Checks,
-            selector: Pane::Checks,
+            panes: Panes::default(),
+            focus: PaneId::Checks,
+            selector: PaneId::Checks,
             lit: Lit::default(),
             is_zoomed: false,
-            shape: Shape::default(),
-            wrapped: Cache::default(),
+            fitted_height: 0,
+            bytes_layout: BytesLayout::default(),
+            row_cache: RowCache::default(),
             details_length: 0,
         };
-        receipt.show(report, true);
-        receipt.select_first_problem();
-        receipt
+        view.show(report);
+        view.ask_for_diagnosis();
+        view.select_first_problem();
+        view
     }
 
-    fn verify(&mut self, entry: &Entry, context: &Context, diagnoses: bool) {
-        self.show(
-            Arc::new(entry.verify(context, Detail::Documents)),
-            diagnoses,
-        );
+    pub fn draw(
+        &mut self,
+        theme: Theme,
+        surroundings: &Surroundings,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) {
+        draw::receipt(self, theme, surroundings, area, buffer);
     }
 
     /// Shows another report, with the same document and check selected if it has them.
-    fn show(&mut self, report: Arc<Report>, diagnoses: bool) {
-        let name = self
-            .outlines
-            .get(self.document)
-            .map(|outline| outline.document.name);
-        let documents = report.documents().iter().enumerate();
-        self.outlines = documents
-            .map(|(at, document)| Outline::new(document.clone(), Standing::of(&report, at)))
-            .collect();
-        let position =
-            |wanted: &dyn Fn(&Document) -> bool| report.documents().iter().position(wanted);
-        let signed = position(&|document| document.cover == crate::Cover::Signature);
-        self.document = position(&|document| Some(document.name) == name)
-            .or(signed)
-            .unwrap_or(0);
-        self.wrapped = Cache::default();
-        self.diagnosing = if diagnoses && report.is_diagnosable() {
-            Diagnosing::Wanted
-        } else {
-            Diagnosing::No
-        };
+    fn show(&mut self, report: Arc<Report>) {
+        let documents = report.documents();
+        let shown = self.outlines.get(self.document);
+        let name = shown.map(|outline| outline.document.name);
+        let same = documents
+            .iter()
+            .position(|document| Some(document.name) == name);
+        let signed = documents
+            .iter()
+            .position(|document| document.cover == Cover::Signature);
+        self.document = same.or(signed).unwrap_or(0);
+
+        self.outlines.clear();
+        for (position, document) in documents.iter().enumerate() {
+            let assurance = Assurance::of(&report, position);
+            self.outlines
+                .push(Outline::new(document.clone(), assurance));
+        }
+        self.row_cache = RowCache::default();
+        self.diagnosing = Diagnosing::No;
         self.report = report;
         self.rebuild_tree();
     }
 
+    /// Builds the tree anew, and keeps its folds, its filter and its cursor.
     fn rebuild_tree(&mut self) {
-        let new = Tree::new(&self.report, self.diagnosis(), &self.outlines);
-        let old = std::mem::replace(&mut self.tree, new);
-        for row in old.rows.iter().filter(|row| !row.is_folded) {
-            self.tree.unfold_named(row.id);
+        let mut tree = CheckTree::new(&self.report, self.diagnosis(), &self.outlines);
+        for row in &self.tree.rows {
+            if !row.is_folded {
+                tree.unfold_named(row.id);
+            }
         }
-        self.tree.problems_only = old.problems_only && !self.tree.problems().is_empty();
-        let cursor = &mut self.views[Pane::Checks as usize].cursor;
-        *cursor = old
-            .rows
-            .get(*cursor)
-            .and_then(|row| self.tree.row_named(row.id))
-            .unwrap_or(0);
+        tree.problems_only = self.tree.problems_only && !tree.problems().is_empty();
+        let selected = self.tree.rows.get(self.panes.checks.cursor);
+        self.panes.checks.cursor = selected.and_then(|row| tree.row_named(row.id)).unwrap_or(0);
+        self.tree = tree;
+    }
+
+    fn ask_for_diagnosis(&mut self) {
+        if self.report.is_diagnosable() {
+            self.diagnosing = Diagnosing::Wanted;
+        }
     }
 
     /// The report, once, if it waits for a diagnosis.
     pub fn take_undiagnosed(&mut self) -> Option<Arc<Report>> {
-        matches!(self.diagnosing, Diagnosing::Wanted).then(|| {
-            self.diagnosing = Diagnosing::Running;
-            self.report.clone()
-        })
+        if !matches!(self.diagnosing, Diagnosing::Wanted) {
+            return None;
+        }
+        self.diagnosing = Diagnosing::Running;
+        Some(self.report.clone())
     }
 
     pub fn is_diagnosing(&self) -> bool {
         matches!(self.diagnosing, Diagnosing::Wanted | Diagnosing::Running)
     }
 
+    /// Takes in a finished diagnosis, unless its report is no longer the one on the screen.
     pub fn diagnosed(&mut self, report: &Arc<Report>, diagnosis: &Diagnosis) {
         if !Arc::ptr_eq(report, &self.report) || !self.is_diagnosing() {
             return;
         }
         self.diagnosing = Diagnosing::Done(Box::new(diagnosis.clone()));
-        if let Some(proof) = diagnosis
-            .proof
-            .as_ref()
-            .filter(|proof| proof.as_it_is != proof.as_signed)
-        {
-            let tree = str::from_utf8(&proof.as_signed)
-                .ok()
-                .and_then(|text| crate::json::parse(text).ok());
-            let document = Document::plain(
-                AS_SIGNED,
-                "Bytes that verify",
-                tree,
-                proof.as_signed.clone(),
-            );
-            let standing = if proof.key_is_trusted {
-                Standing::AsSigned
-            } else {
-                Standing::AsSignedByStranger
-            };
-            self.outlines.push(Outline::new(document, standing));
+        if let Some(outline) = outline_as_signed(diagnosis) {
+            self.outlines.push(outline);
         }
         self.rebuild_tree();
-        let row = report
-            .signature_check()
-            .and_then(|check| self.tree.unfold_named(check.rule.id));
-        if self.selector == Pane::Checks && row == Some(self.view(Pane::Checks).cursor) {
+
+        let mut signature_row = None;
+        if let Some(check) = report.signature_check() {
+            signature_row = self.tree.unfold_named(check.rule.id);
+        }
+        // Someone who has moved on from the signature is not scrolled back to it.
+        if self.selector == PaneId::Checks && signature_row == Some(self.panes.checks.cursor) {
             self.follow_selection();
         } else {
             self.light();
@@ -210,10 +197,9 @@ impl Receipt {
     }
 
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
-        if let Diagnosing::Done(diagnosis) = &self.diagnosing {
-            Some(diagnosis)
-        } else {
-            None
+        match &self.diagnosing {
+            Diagnosing::Done(diagnosis) => Some(diagnosis),
+            _ => None,
         }
     }
 
@@ -221,16 +207,9 @@ impl Receipt {
         &self.place
     }
 
+    /// The status of the file as it is, whatever a what-if shows.
     pub fn real_status(&self) -> Status {
         self.what_if.real.status()
-    }
-
-    fn view(&self, pane: Pane) -> &View {
-        &self.views[pane as usize]
-    }
-
-    fn view_mut(&mut self, pane: Pane) -> &mut View {
-        &mut self.views[pane as usize]
     }
 
     /// Every report has the file among its documents, so there is always one.
@@ -238,7 +217,7 @@ impl Receipt {
         &self.outlines[self.document]
     }
 
-    /// Whether the document is JSON. If not, it has no pane but that of its bytes.
+    /// Whether the document is JSON. If not, only its bytes are shown.
     fn has_lines(&self) -> bool {
         self.outline().len() > 0
     }
@@ -246,53 +225,39 @@ impl Receipt {
     fn wrapping(&self) -> Wrapping<'_> {
         Wrapping {
             bytes: &self.outline().document.bytes,
-            shape: self.shape,
-            cache: &self.wrapped,
+            layout: self.bytes_layout,
+            cache: &self.row_cache,
         }
     }
 
-    fn set_shape(&mut self, shape: Shape) {
-        if shape != self.shape {
-            (self.shape, self.wrapped) = (shape, Cache::default());
-            self.reveal_bytes();
+    fn set_bytes_layout(&mut self, layout: BytesLayout) {
+        if layout == self.bytes_layout {
+            return;
         }
+        self.bytes_layout = layout;
+        self.row_cache = RowCache::default();
+        self.reveal_bytes();
     }
+}
 
-    /// The inputs that blocked checks lack.
-    fn lacking(&self) -> impl Iterator<Item = Input> {
-        self.report
-            .checks()
-            .iter()
-            .filter_map(|check| check.evidence()?.lacks)
+/// The bytes over which the signature does verify, if the diagnosis found any but the file's.
+fn outline_as_signed(diagnosis: &Diagnosis) -> Option<Outline> {
+    let proof = diagnosis.proof.as_ref()?;
+    if proof.as_it_is == proof.as_signed {
+        return None;
     }
-
-    /// The actions to hint at before those of the list, and after them.
-    pub fn hints(&self) -> (Vec<Action>, Vec<Action>) {
-        let mut urgent: Vec<_> = self
-            .lacking()
-            .map(|input| {
-                if input == Input::Key {
-                    Action::TypeKey
-                } else {
-                    Action::TypeRelease
-                }
-            })
-            .collect();
-        urgent.extend(self.is_hypothetical().then_some(Action::Undo));
-        urgent.extend(self.is_zoomed.then_some(Action::Zoom));
-        urgent
-            .extend((!self.tree.problems().is_empty()).then_some(Action::Problem(Direction::Next)));
-        urgent.push(Action::NextPane);
-        let mut rest = vec![
-            Action::Edit,
-            Action::Hex,
-            Action::Search,
-            Action::Copy,
-            Action::Document,
-            Action::Zoom,
-            Action::ProblemsOnly,
-        ];
-        rest.retain(|action| !urgent.contains(action));
-        (urgent, rest)
-    }
+    let text = str::from_utf8(&proof.as_signed).ok();
+    let tree = text.and_then(|text| json::parse(text).ok());
+    let document = Document::plain(
+        AS_SIGNED,
+        "Bytes that verify",
+        tree,
+        proof.as_signed.clone(),
+    );
+    let assurance = if proof.key_is_trusted {
+        Assurance::AsSigned
+    } else {
+        Assurance::AsSignedByStranger
+    };
+    Some(Outline::new(document, assurance))
 }

@@ -2,241 +2,257 @@
 
 use ratatui::layout::Position;
 
-use super::wrapping::Shape;
-use super::{Pane, Receipt};
-use crate::app::inspector::keys::{Action, Move};
+use super::{PaneId, ReceiptView};
+use crate::Input;
+use crate::app::inspector::keys::{Action, Direction, Move};
 use crate::app::inspector::viewport::{Count, Rows};
 
-impl Receipt {
+impl ReceiptView {
     pub fn act(&mut self, action: Action) {
         match action {
             Action::Move(by) => self.move_cursor(by),
             Action::Left => self.left(),
             Action::Right => self.right(),
             Action::Open => self.toggle_fold(),
-            Action::NextPane => self.turn_pane(1),
-            Action::PreviousPane => self.turn_pane(Pane::ALL.len() - 1),
-            Action::Hex => self.set_shape(Shape {
-                is_hex: !self.shape.is_hex,
-                ..self.shape
-            }),
+            Action::NextPane => self.turn_pane(PaneId::next),
+            Action::PreviousPane => self.turn_pane(PaneId::previous),
+            Action::Hex => self.toggle_hex(),
             Action::Zoom => self.is_zoomed = !self.is_zoomed,
             Action::Document => self.next_document(),
-            Action::ProblemsOnly => {
-                self.tree.problems_only = !self.tree.problems_only;
-                self.tree
-                    .problems()
-                    .into_iter()
-                    .for_each(|row| self.tree.unfold_to(row));
-                if !self.tree.rows[self.view(Pane::Checks).cursor].is_problem {
-                    self.select_first_problem();
-                }
-            }
+            Action::ProblemsOnly => self.toggle_problems_only(),
             _ => {}
         }
     }
 
+    /// The actions to hint at before those of the list, and after them.
+    pub fn hints(&self) -> (Vec<Action>, Vec<Action>) {
+        let mut urgent = Vec::new();
+        for check in self.report.checks() {
+            match check.evidence().and_then(|evidence| evidence.lacks) {
+                Some(Input::Key) => urgent.push(Action::TypeKey),
+                Some(Input::Release) => urgent.push(Action::TypeRelease),
+                None => {}
+            }
+        }
+        if self.is_hypothetical() {
+            urgent.push(Action::Undo);
+        }
+        if self.is_zoomed {
+            urgent.push(Action::Zoom);
+        }
+        if !self.tree.problems().is_empty() {
+            urgent.push(Action::Problem(Direction::Next));
+        }
+        urgent.push(Action::NextPane);
+        let mut rest = vec![
+            Action::Edit,
+            Action::Hex,
+            Action::Search,
+            Action::Copy,
+            Action::Document,
+            Action::Zoom,
+            Action::ProblemsOnly,
+        ];
+        rest.retain(|action| !urgent.contains(action));
+        (urgent, rest)
+    }
+
     /// Leaves the zoom, the filter or another pane, and returns whether there was one to leave.
     pub fn leave_mode(&mut self) -> bool {
-        let was_in_mode =
-            std::mem::take(&mut self.is_zoomed) || std::mem::take(&mut self.tree.problems_only);
-        was_in_mode
-            || (self.focus != Pane::Checks)
-                .then(|| self.focus_on(Pane::Checks))
-                .is_some()
+        if self.is_zoomed {
+            self.is_zoomed = false;
+        } else if self.tree.problems_only {
+            self.tree.problems_only = false;
+        } else if self.focus != PaneId::Checks {
+            self.focus_on(PaneId::Checks);
+        } else {
+            return false;
+        }
+        true
     }
 
-    fn turn_pane(&mut self, step: usize) {
-        let mut onward = Pane::ALL
-            .into_iter()
-            .cycle()
-            .skip(self.focus as usize + step)
-            .step_by(step);
-        let pane = onward.find(|&pane| pane != Pane::Document || self.has_lines());
-        self.focus_on(pane.unwrap_or_default());
+    fn toggle_hex(&mut self) {
+        let mut layout = self.bytes_layout;
+        layout.is_hex = !layout.is_hex;
+        self.set_bytes_layout(layout);
     }
 
-    /// Moves the keys to a pane, whose cursor starts on what was lit there.
-    pub(super) fn focus_on(&mut self, pane: Pane) {
-        let (lit, cursor) = (
-            self.lit.cited.first().filter(|cited| !cited.is_whole),
-            self.view(pane).cursor,
-        );
-        let at = match pane {
-            Pane::Details => return self.focus = pane,
-            _ if pane == self.selector => cursor,
-            Pane::Checks => self.tree.row_of(cursor),
-            Pane::Document => self
-                .outline()
-                .row_of(lit.and_then(|cited| cited.line).unwrap_or(cursor.max(1))),
-            Pane::Bytes => lit
-                .and_then(|cited| cited.bytes.as_ref())
-                .map_or(cursor, |bytes| bytes.start),
-        };
-        self.select(pane, at);
+    fn toggle_problems_only(&mut self) {
+        self.tree.problems_only = !self.tree.problems_only;
+        for row in self.tree.problems() {
+            self.tree.unfold_to(row);
+        }
+        if !self.tree.rows[self.panes.checks.cursor].is_problem {
+            self.select_first_problem();
+        }
+    }
+
+    fn turn_pane(&mut self, turn: fn(PaneId) -> PaneId) {
+        let mut pane = turn(self.focus);
+        if pane == PaneId::Document && !self.has_lines() {
+            pane = turn(pane);
+        }
+        self.focus_on(pane);
+    }
+
+    /// Moves the focus to a pane, whose cursor starts on what was lit there.
+    pub(super) fn focus_on(&mut self, pane: PaneId) {
+        let lit = self.lit.cited.first().filter(|cited| !cited.is_whole);
+        let cursor = self.panes[pane].cursor;
+        match pane {
+            PaneId::Details => self.focus = pane,
+            _ if pane == self.selector => self.select(pane, cursor),
+            PaneId::Checks => self.select(pane, self.tree.row_of(cursor)),
+            PaneId::Document => {
+                // Line 0 is only the opening bracket.
+                let line = lit.and_then(|cited| cited.line).unwrap_or(cursor.max(1));
+                self.select(pane, self.outline().row_of(line));
+            }
+            PaneId::Bytes => {
+                let bytes = lit.and_then(|cited| cited.bytes.as_ref());
+                self.select(pane, bytes.map_or(cursor, |bytes| bytes.start));
+            }
+        }
     }
 
     fn next_document(&mut self) {
         self.show_document((self.document + 1) % self.outlines.len());
-        if self.selector == Pane::Document && !self.has_lines() {
-            (self.focus, self.selector) = (Pane::Bytes, Pane::Bytes);
+        if self.selector == PaneId::Document && !self.has_lines() {
+            self.focus = PaneId::Bytes;
+            self.selector = PaneId::Bytes;
         }
         self.light();
         self.reveal();
     }
 
     fn move_cursor(&mut self, by: Move) {
-        let view = self.view(self.focus);
+        let pane = &self.panes[self.focus];
         let at = match self.focus {
-            Pane::Checks => view.viewport.moved(&self.tree, view.cursor, by),
-            Pane::Document => view.viewport.moved(self.outline(), view.cursor, by),
-            Pane::Bytes => {
-                let wrapping = self.wrapping();
-                let column = if matches!(by, Move::First | Move::Last) {
-                    0
-                } else {
-                    view.cursor - wrapping.row_of(view.cursor)
-                };
-                let row = wrapping.range(view.viewport.moved(&wrapping, view.cursor, by));
-                (row.start + column).min(row.end.saturating_sub(1))
+            PaneId::Checks => pane.viewport.moved(&self.tree, pane.cursor, by),
+            PaneId::Document => pane.viewport.moved(self.outline(), pane.cursor, by),
+            PaneId::Bytes => self.moved_byte(by),
+            PaneId::Details => {
+                self.scroll_pane(PaneId::Details, by);
+                return;
             }
-            Pane::Details => return self.scroll_pane(Pane::Details, by),
         };
         self.select(self.focus, at);
     }
 
-    /// Returns whether that changed anything.
-    fn set_folded(&mut self, is_folded: bool) -> bool {
-        let cursor = self.view(self.focus).cursor;
-        let changed = match self.focus {
-            Pane::Checks => self.tree.set_folded(cursor, is_folded),
-            Pane::Document => self.outlines[self.document].set_folded(cursor, is_folded),
-            Pane::Bytes | Pane::Details => false,
+    /// The byte in the cursor's column of another row, or the last one if that row is shorter.
+    fn moved_byte(&self, by: Move) -> usize {
+        let pane = &self.panes.bytes;
+        let wrapping = self.wrapping();
+        let column = match by {
+            Move::First | Move::Last => 0,
+            _ => pane.cursor - wrapping.row_of(pane.cursor),
         };
-        if changed && self.focus == Pane::Document {
-            self.select(Pane::Document, self.outline().extent(cursor).0);
+        let row = wrapping.range(pane.viewport.moved(&wrapping, pane.cursor, by));
+        (row.start + column).min(row.end.saturating_sub(1))
+    }
+
+    /// Folds or unfolds what is under the cursor, and returns whether that changed anything.
+    fn set_fold(&mut self, fold: Fold) -> bool {
+        let cursor = self.panes[self.focus].cursor;
+        let outline = &mut self.outlines[self.document];
+        let changed = match (self.focus, fold) {
+            (PaneId::Checks, Fold::Closed) => self.tree.fold(cursor),
+            (PaneId::Checks, Fold::Open) => self.tree.unfold(cursor),
+            (PaneId::Document, Fold::Closed) => outline.fold(cursor),
+            (PaneId::Document, Fold::Open) => outline.unfold(cursor),
+            (PaneId::Bytes | PaneId::Details, _) => false,
+        };
+        // The cursor may have been on a closing bracket, which a fold hides.
+        if changed && self.focus == PaneId::Document {
+            self.select(PaneId::Document, self.outline().first_line(cursor));
         }
         changed
     }
 
     fn toggle_fold(&mut self) {
-        if !self.set_folded(false) {
-            self.set_folded(true);
+        if !self.set_fold(Fold::Open) {
+            self.set_fold(Fold::Closed);
         }
     }
 
     fn left(&mut self) {
-        let cursor = self.view(self.focus).cursor;
-        if self.set_folded(true) {
+        if self.set_fold(Fold::Closed) {
             return;
         }
+        let cursor = self.panes[self.focus].cursor;
         let target = match self.focus {
-            Pane::Checks => self.tree.rows[cursor].parent,
-            Pane::Document => self.outline().parent(cursor),
-            Pane::Bytes if self.shape.is_hex => cursor.checked_sub(1),
-            Pane::Bytes => cursor.checked_sub(1).and_then(|before| {
-                self.glyph_starts(self.wrapping().row_of(before))
-                    .take_while(|&at| at <= before)
-                    .last()
-            }),
-            Pane::Details => None,
+            PaneId::Checks => self.tree.rows[cursor].parent,
+            PaneId::Document => self.outline().parent(cursor),
+            PaneId::Bytes => self.wrapping().left_of(cursor),
+            PaneId::Details => None,
         };
-        target
-            .into_iter()
-            .for_each(|at| self.select(self.focus, at));
+        if let Some(target) = target {
+            self.select(self.focus, target);
+        }
     }
 
     fn right(&mut self) {
-        let (cursor, length) = (
-            self.view(self.focus).cursor,
-            self.outline().document.bytes.len(),
-        );
-        if self.set_folded(false) {
+        if self.set_fold(Fold::Open) {
             return;
         }
-        match self.focus {
-            Pane::Bytes if cursor < length => {
-                let next = if self.shape.is_hex {
-                    cursor + 1
-                } else {
-                    self.wrapping().glyph(cursor).bytes.end
-                };
-                self.select(Pane::Bytes, if next < length { next } else { cursor });
-            }
-            Pane::Bytes => {}
-            _ => self.move_cursor(Move::Rows(1)),
+        if self.focus != PaneId::Bytes {
+            self.move_cursor(Move::Rows(1));
+        } else if let Some(target) = self.wrapping().right_of(self.panes.bytes.cursor) {
+            self.select(PaneId::Bytes, target);
         }
     }
 
-    fn glyph_starts(&self, row: usize) -> impl Iterator<Item = usize> {
-        let (wrapping, end) = (self.wrapping(), self.wrapping().range(row).end);
-        std::iter::successors(Some(row).filter(|&at| at < end), move |&at| {
-            Some(wrapping.glyph(at).bytes.end).filter(|&next| next < end)
-        })
-    }
-
-    fn pane_at(&self, at: Position) -> Option<Pane> {
-        Pane::ALL
-            .into_iter()
-            .find(|&pane| self.view(pane).area.contains(at))
-    }
-
+    /// Scrolls the pane under the pointer.
     pub fn scroll(&mut self, at: Position, by: Move) {
-        self.scroll_pane(self.pane_at(at).unwrap_or(self.focus), by);
+        self.scroll_pane(self.panes.at(at).unwrap_or(self.focus), by);
     }
 
-    fn scroll_pane(&mut self, pane: Pane, by: Move) {
-        let mut viewport = std::mem::take(&mut self.view_mut(pane).viewport);
-        match pane {
-            Pane::Checks => viewport.scroll(&self.tree, by),
-            Pane::Document => viewport.scroll(self.outline(), by),
-            Pane::Bytes => viewport.scroll(&self.wrapping(), by),
-            Pane::Details => viewport.scroll(&Count(self.details_length), by),
-        }
-        self.view_mut(pane).viewport = viewport;
+    fn scroll_pane(&mut self, pane: PaneId, by: Move) {
+        let viewport = &self.panes[pane].viewport;
+        let top = match pane {
+            PaneId::Checks => viewport.moved(&self.tree, viewport.top, by),
+            PaneId::Document => viewport.moved(self.outline(), viewport.top, by),
+            PaneId::Bytes => viewport.moved(&self.wrapping(), viewport.top, by),
+            PaneId::Details => viewport.moved(&Count(self.details_length), viewport.top, by),
+        };
+        self.panes[pane].viewport.top = top;
     }
 
     /// Selects what is under the pointer. A second click folds or unfolds it.
     pub fn click(&mut self, at: Position) {
-        let Some(pane) = self.pane_at(at) else { return };
-        let view = self.view(pane);
-        let column = usize::from(at.x - view.area.x).saturating_sub(1);
-        // The rows are those of the last frame, which a key may have outdated since.
-        let target = view
-            .viewport
-            .shown
-            .get(usize::from(at.y - view.area.y))
-            .and_then(|&row| match pane {
-                Pane::Checks => Some(self.tree.row_of(row)),
-                Pane::Document => Some(self.outline().row_of(row)),
-                Pane::Bytes => self.byte_at(self.wrapping().row_of(row), column),
-                Pane::Details => None,
-            });
-        match target {
-            Some(target) if (self.focus, view.cursor) == (pane, target) => self.toggle_fold(),
-            Some(target) => self.select(pane, target),
-            None => self.focus_on(pane),
+        let Some(pane) = self.panes.at(at) else {
+            return;
+        };
+        let Some(target) = self.under_pointer(pane, at) else {
+            self.focus_on(pane);
+            return;
+        };
+        if self.focus == pane && self.panes[pane].cursor == target {
+            self.toggle_fold();
+        } else {
+            self.select(pane, target);
         }
     }
 
-    fn byte_at(&self, row: usize, column: usize) -> Option<usize> {
-        let wrapping = self.wrapping();
-        if self.shape.is_hex {
-            let (column, hex_width) = (
-                column.saturating_sub(wrapping.offset_digits() + 1),
-                3 * wrapping.bytes_per_hex_row() + 1,
-            );
-            return wrapping
-                .range(row)
-                .take(1 + column.checked_sub(hex_width).unwrap_or(column / 3))
-                .next_back();
+    fn under_pointer(&self, pane: PaneId, at: Position) -> Option<usize> {
+        let state = &self.panes[pane];
+        let row = *state.viewport.shown.get(usize::from(at.y - state.area.y))?;
+        // That row is from the last frame. A key may have hidden it since, hence `row_of`.
+        match pane {
+            PaneId::Checks => Some(self.tree.row_of(row)),
+            PaneId::Document => Some(self.outline().row_of(row)),
+            PaneId::Bytes => {
+                let past_gutter = usize::from(at.x - state.area.x).saturating_sub(1);
+                let wrapping = self.wrapping();
+                wrapping.byte_at(wrapping.row_of(row), past_gutter)
+            }
+            PaneId::Details => None,
         }
-        let mut used = 0;
-        let starts_by_column = |&at: &usize| {
-            let starts_here = used <= column;
-            used += wrapping.glyph(at).width;
-            starts_here
-        };
-        self.glyph_starts(row).take_while(starts_by_column).last()
     }
+}
+
+#[derive(Clone, Copy)]
+enum Fold {
+    Open,
+    Closed,
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::standing::Standing;
+use super::assurance::Assurance;
 use crate::app::inspector::viewport::Rows;
 use crate::app::present::theme::Tone;
-use crate::json::{self, Json, Path, Span, tokens};
+use crate::json::{self, Json, Path, tokens};
 use crate::{Cover, Document};
 
 /// Up to this length, a scalar is shown as its bytes have it.
@@ -13,7 +13,7 @@ const EXACT_SCALAR_BYTES: usize = 4096;
 
 /// One line. It holds numbers only, since a large document has a million.
 #[derive(Clone, Copy, Default)]
-struct Line {
+struct OutlineLine {
     parent: u32,
     /// Its position among its parent's children.
     index: u32,
@@ -21,103 +21,142 @@ struct Line {
     partner: u32,
     /// Where its children's lines start in `Outline::children`.
     first_child: u32,
-    /// The start of the name, the start of the value, and the end; none if the bytes do not hold it.
-    bytes: Option<[u32; 3]>,
+    /// None for a member that the bytes leave out.
+    offsets: Option<Offsets>,
     depth: u8,
     is_folded: bool,
 }
 
+/// Where a member is in the document's bytes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Offsets {
+    /// The start of its name, or of its value if it has no name.
+    start: u32,
+    value_start: u32,
+    end: u32,
+}
+
+impl Offsets {
+    fn member(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    fn value(self) -> Range<usize> {
+        self.value_start as usize..self.end as usize
+    }
+}
+
+/// A value as the bytes have it, perhaps with its members in another order, or without some.
+#[derive(Clone, Copy)]
+struct Written<'a> {
+    value: &'a Json,
+    span: &'a json::Span,
+}
+
+impl Written<'_> {
+    /// The child that the decoded value has at `index`, under `name`.
+    fn child(self, index: usize, name: Option<&str>) -> Option<Self> {
+        let position = match self.value.child(index) {
+            Some((written_name, _)) if written_name == name => index,
+            _ => self.value.as_object()?.position(name?)?,
+        };
+        let (_, value) = self.value.child(position)?;
+        let span = self.span.children.get(position)?;
+        Some(Self { value, span })
+    }
+
+    /// `json_start` is where the JSON starts in the document's bytes.
+    fn offsets(self, json_start: usize) -> Offsets {
+        Offsets {
+            start: (json_start + self.span.start) as u32,
+            value_start: (json_start + self.span.value.start) as u32,
+            end: (json_start + self.span.value.end) as u32,
+        }
+    }
+}
+
 pub struct Outline {
     pub document: Document,
-    pub standing: Standing,
-    lines: Vec<Line>,
+    pub assurance: Assurance,
+    lines: Vec<OutlineLine>,
+    /// The first line of each child, with each container's children side by side.
     children: Vec<u32>,
-    /// The lines that have bytes, in the order of those.
+    /// The lines that have bytes, sorted by where those start.
     by_start: Vec<u32>,
 }
 
 impl Outline {
-    pub fn new(document: Document, standing: Standing) -> Self {
-        let text = str::from_utf8(&document.bytes[document.json.clone()])
-            .ok()
-            .filter(|_| document.tree.is_some());
-        let (written, tree) = (
-            text.and_then(|text| json::parse_with_spans(text).ok()),
-            document.tree.clone(),
-        );
+    pub fn new(document: Document, assurance: Assurance) -> Self {
         let mut outline = Self {
             document,
-            standing,
+            assurance,
             lines: Vec::new(),
             children: Vec::new(),
             by_start: Vec::new(),
         };
-        if let Some(tree) = tree {
-            outline.add(
-                &tree,
-                written.as_ref().map(|(value, span)| (value, span)),
-                Line::default(),
-            );
-        }
-        let Self {
-            lines, by_start, ..
-        } = &mut outline;
-        by_start.sort_by_key(|&line| lines[line as usize].bytes);
+        let Some(tree) = outline.document.tree.clone() else {
+            return outline;
+        };
+        let text = str::from_utf8(&outline.document.bytes[outline.document.json.clone()]).ok();
+        let parsed = text.and_then(|text| json::parse_with_spans(text).ok());
+        let written = parsed.as_ref().map(|(value, span)| Written { value, span });
+        outline.add(&tree, written, OutlineLine::default());
+        outline
+            .by_start
+            .sort_by_key(|&line| outline.lines[line as usize].offsets);
         outline
     }
 
-    /// `written` is the same value as the bytes have it, perhaps with its members in another order, or without some.
-    fn add(&mut self, value: &Json, written: Option<(&Json, &Span)>, mut line: Line) {
-        let (number, offset) = (self.lines.len() as u32, self.document.json.start);
-        line.bytes = written.map(|(_, span)| {
-            [span.start, span.value.start, span.value.end].map(|at| (offset + at) as u32)
-        });
-        (line.partner, line.first_child) = (number, self.children.len() as u32);
+    /// Adds the lines of a value. `line` comes with its parent, index and depth filled in.
+    fn add(&mut self, value: &Json, written: Option<Written>, mut line: OutlineLine) {
+        let number = self.lines.len() as u32;
+        line.partner = number;
+        line.first_child = self.children.len() as u32;
+        if let Some(written) = written {
+            line.offsets = Some(written.offsets(self.document.json.start));
+            self.by_start.push(number);
+        }
         self.lines.push(line);
-        self.by_start.extend(line.bytes.map(|_| number));
+
         let count = value.children().count();
+        if count == 0 {
+            return;
+        }
         self.children.resize(self.children.len() + count, 0);
         for (index, (name, child)) in value.children().enumerate() {
-            let written = written.and_then(|(written, span)| {
-                let is_in_place = written
-                    .child(index)
-                    .is_some_and(|(written_name, _)| written_name == name);
-                let position = if is_in_place {
-                    index
-                } else {
-                    written.as_object()?.position(name?)?
-                };
-                Some((written.child(position)?.1, span.children.get(position)?))
-            });
             self.children[line.first_child as usize + index] = self.lines.len() as u32;
-            self.add(
-                child,
-                written,
-                Line {
-                    parent: number,
-                    index: index as u32,
-                    depth: line.depth + 1,
-                    ..Line::default()
-                },
-            );
+            let written = written.and_then(|written| written.child(index, name));
+            let child_line = OutlineLine {
+                parent: number,
+                index: index as u32,
+                depth: line.depth + 1,
+                ..OutlineLine::default()
+            };
+            self.add(child, written, child_line);
         }
-        if count > 0 {
-            self.lines[number as usize].partner = self.lines.len() as u32;
-            self.lines.push(line);
-        }
+        // The closing bracket's line is a copy of the opening one, and they point to each other.
+        self.lines[number as usize].partner = self.lines.len() as u32;
+        self.lines.push(line);
     }
 
     pub fn len(&self) -> usize {
         self.lines.len()
     }
 
-    /// The first and the last line of the value that this line belongs to.
-    pub fn extent(&self, line: usize) -> (usize, usize) {
-        let partner = self
-            .lines
+    /// The line on which this line's value starts.
+    pub fn first_line(&self, line: usize) -> usize {
+        line.min(self.partner(line))
+    }
+
+    /// The line on which this line's value ends.
+    pub fn last_line(&self, line: usize) -> usize {
+        line.max(self.partner(line))
+    }
+
+    fn partner(&self, line: usize) -> usize {
+        self.lines
             .get(line)
-            .map_or(line, |line| line.partner as usize);
-        (line.min(partner), line.max(partner))
+            .map_or(line, |line| line.partner as usize)
     }
 
     pub fn depth(&self, line: usize) -> usize {
@@ -133,38 +172,49 @@ impl Outline {
 
     /// The line's member name, if it has one, and its value.
     pub fn member(&self, line: usize) -> Option<(Option<&str>, &Json)> {
-        match self.parent(line) {
-            Some(parent) => self
-                .member(parent)?
-                .1
-                .child(self.lines[line].index as usize),
-            None => Some((None, self.document.tree.as_ref()?)),
-        }
+        let Some(parent) = self.parent(line) else {
+            return Some((None, self.document.tree.as_ref()?));
+        };
+        let (_, container) = self.member(parent)?;
+        container.child(self.lines[line].index as usize)
     }
 
-    /// The line's value. A scalar is read from the bytes, so that digits which no signature covers never look signed.
+    pub fn name(&self, line: usize) -> Option<&str> {
+        let (name, _) = self.member(line)?;
+        name
+    }
+
+    /// The line's value. A scalar is read from the bytes: the file may spell a number with more
+    /// digits than were signed, and those must not look signed.
     pub fn value(&self, line: usize) -> Option<Json> {
-        let value = self.member(line)?.1;
-        let range = self.lines[line]
-            .bytes
-            .map(|[_, start, end]| start as usize..end as usize);
-        let range = range
-            .filter(|range| range.len() <= EXACT_SCALAR_BYTES && value.children().next().is_none());
-        let exact = range
-            .and_then(|range| json::parse(str::from_utf8(&self.document.bytes[range]).ok()?).ok());
-        Some(exact.unwrap_or_else(|| value.clone()))
+        let (_, value) = self.member(line)?;
+        if value.children().next().is_none()
+            && let Some(exact) = self.scalar_from_bytes(line)
+        {
+            return Some(exact);
+        }
+        Some(value.clone())
+    }
+
+    fn scalar_from_bytes(&self, line: usize) -> Option<Json> {
+        let range = self.lines[line].offsets?.value();
+        if range.len() > EXACT_SCALAR_BYTES {
+            return None;
+        }
+        let text = str::from_utf8(&self.document.bytes[range]).ok()?;
+        json::parse(text).ok()
     }
 
     pub fn is_last_child(&self, line: usize) -> bool {
         self.parent(line)
-            .is_none_or(|parent| self.extent(parent).1 == self.extent(line).1 + 1)
+            .is_none_or(|parent| self.last_line(parent) == self.last_line(line) + 1)
     }
 
     pub fn pointer(&self, line: usize) -> String {
         let Some(parent) = self.parent(line) else {
             return String::new();
         };
-        let name = self.member(line).and_then(|(name, _)| name);
+        let name = self.name(line);
         Path::Root(&self.pointer(parent))
             .child(name, self.lines[line].index as usize)
             .to_string()
@@ -176,37 +226,38 @@ impl Outline {
 
     /// The lines at a pointer. There are several only where a name is repeated.
     pub fn lines_at(&self, pointer: &str) -> Vec<usize> {
-        let found = self.document.tree.as_ref().and_then(|root| {
-            tokens(pointer).try_fold((0, root), |(line, value), token| {
-                value
-                    .step(&token)
-                    .map(|(index, child)| (self.child_line(line, index), child))
-            })
-        });
-        let Some((line, _)) = found else {
+        let Some(line) = self.follow(pointer) else {
             return Vec::new();
         };
-        let siblings = self.parent(line).and_then(|parent| {
-            Some((
-                parent,
-                self.member(parent)?.1.as_object()?,
-                self.member(line)?.0?,
-            ))
-        });
-        siblings.map_or(vec![line], |(parent, object, name)| {
-            object
-                .positions(name)
+        self.namesakes(line).unwrap_or_else(|| vec![line])
+    }
+
+    fn follow(&self, pointer: &str) -> Option<usize> {
+        let mut value = self.document.tree.as_ref()?;
+        let mut line = 0;
+        for token in tokens(pointer) {
+            let (index, child) = value.step(&token)?;
+            line = self.child_line(line, index);
+            value = child;
+        }
+        Some(line)
+    }
+
+    /// For a member of an object, the lines of all its members of that name.
+    fn namesakes(&self, line: usize) -> Option<Vec<usize>> {
+        let parent = self.parent(line)?;
+        let (_, container) = self.member(parent)?;
+        let positions = container.as_object()?.positions(self.name(line)?);
+        Some(
+            positions
                 .map(|index| self.child_line(parent, index))
-                .collect()
-        })
+                .collect(),
+        )
     }
 
     /// The bytes of the line's name and value.
     pub fn bytes(&self, line: usize) -> Option<Range<usize>> {
-        self.lines
-            .get(line)?
-            .bytes
-            .map(|[start, _, end]| start as usize..end as usize)
+        Some(self.lines.get(line)?.offsets?.member())
     }
 
     /// Whether the document is signed, and this member is left out of what is.
@@ -221,24 +272,35 @@ impl Outline {
                 .is_some_and(|bytes| bytes.start <= offset)
         });
         let nearest = *self.by_start.get(after.checked_sub(1)?)? as usize;
-        std::iter::successors(Some(nearest), |&line| self.parent(line)).find(|&line| {
+        // The last value to start before the byte may have ended, and then one around it holds it.
+        self.lineage(nearest).find(|&line| {
             self.bytes(line)
                 .is_some_and(|bytes| bytes.contains(&offset))
         })
     }
 
-    /// The class of this byte, and where the run of that class ends.
+    /// The line, then the first line of each container around it.
+    fn lineage(&self, line: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(line), |&line| self.parent(line))
+    }
+
+    /// The tone of this byte, and the offset up to which the following bytes share it.
     pub fn tone_at(&self, offset: usize) -> (Tone, usize) {
-        let bytes = self
-            .line_at(offset)
-            .and_then(|line| self.lines[line].bytes)
-            .map(|bytes| bytes.map(|at| at as usize));
-        match bytes.map(|[_, value, end]| (value, end, self.document.bytes[value])) {
-            _ if offset < self.document.json.start => (Tone::Apart, self.document.json.start),
-            Some((value, ..)) if offset < value => (Tone::Name, value),
-            None | Some((.., b'{' | b'[')) => (Tone::Plain, offset + 1),
-            Some((_, end, b'"')) => (Tone::Text, end),
-            Some((_, end, _)) => (Tone::Literal, end),
+        if offset < self.document.json.start {
+            return (Tone::Apart, self.document.json.start);
+        }
+        let line = self.line_at(offset);
+        let Some(offsets) = line.and_then(|line| self.lines[line].offsets) else {
+            return (Tone::Plain, offset + 1);
+        };
+        let value = offsets.value();
+        if offset < value.start {
+            return (Tone::Name, value.start);
+        }
+        match self.document.bytes[value.start] {
+            b'{' | b'[' => (Tone::Plain, offset + 1),
+            b'"' => (Tone::Text, value.end),
+            _ => (Tone::Literal, value.end),
         }
     }
 
@@ -247,14 +309,28 @@ impl Outline {
     }
 
     /// Returns whether that changed anything.
-    pub fn set_folded(&mut self, line: usize, is_folded: bool) -> bool {
-        let (first, last) = self.extent(line);
-        first != last && std::mem::replace(&mut self.lines[first].is_folded, is_folded) != is_folded
+    pub fn fold(&mut self, line: usize) -> bool {
+        let first = self.first_line(line);
+        if first == self.last_line(line) || self.is_folded(first) {
+            return false;
+        }
+        self.lines[first].is_folded = true;
+        true
+    }
+
+    /// Returns whether that changed anything.
+    pub fn unfold(&mut self, line: usize) -> bool {
+        let first = self.first_line(line);
+        if !self.is_folded(first) {
+            return false;
+        }
+        self.lines[first].is_folded = false;
+        true
     }
 
     pub fn unfold_to(&mut self, mut line: usize) {
         while let Some(parent) = self.parent(line) {
-            self.set_folded(parent, false);
+            self.unfold(parent);
             line = parent;
         }
     }
@@ -263,21 +339,17 @@ impl Outline {
 impl Rows for Outline {
     fn row_of(&self, at: usize) -> usize {
         let at = at.min(self.len().saturating_sub(1));
-        let around = std::iter::successors(Some(self.extent(at).0), |&line| self.parent(line));
-        around
-            .filter(|&line| self.is_folded(line))
-            .last()
-            .unwrap_or(at)
+        let around = self.lineage(self.first_line(at));
+        let outermost_fold = around.filter(|&line| self.is_folded(line)).last();
+        outermost_fold.unwrap_or(at)
     }
 
     fn next(&self, row: usize) -> Option<usize> {
-        Some(
-            if self.is_folded(row) {
-                self.extent(row).1
-            } else {
-                row
-            } + 1,
-        )
-        .filter(|&next| next < self.len())
+        let last = if self.is_folded(row) {
+            self.last_line(row)
+        } else {
+            row
+        };
+        (last + 1 < self.len()).then_some(last + 1)
     }
 }

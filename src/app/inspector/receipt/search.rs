@@ -1,74 +1,87 @@
 //! Searches a receipt's checks and members.
 
-use super::tree::Node;
-use super::{Pane, Receipt};
+use super::outline::Outline;
+use super::tree::{RowKind, TreeRow};
+use super::{PaneId, ReceiptView};
 use crate::app::inspector::keys::Direction;
-use crate::app::inspector::viewport::Rows;
 
-/// A row of the tree or, with a document's position, one of its lines.
-type Place = (Option<usize>, usize);
+/// Where a search can stop. They are ordered as it goes: the checks, then each document.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Hit {
+    Check { row: usize },
+    Member { document: usize, line: usize },
+}
 
-impl Receipt {
-    /// Selects the next check or member with `wanted`, which is in lower case.
-    pub fn find(&mut self, wanted: &str, direction: Direction) -> bool {
-        // The file repeats most other documents, so it is searched only when it is shown or they have no match.
-        let first = usize::from(self.document > 0);
-        match self
-            .next_match(first, wanted, direction)
-            .or_else(|| self.next_match(0, wanted, direction))
-        {
-            None => return false,
-            Some((None, row)) => self.select_row(row),
-            Some((Some(document), line)) => {
-                self.show_document(document);
-                self.outlines[document].unfold_to(line);
-                self.select(Pane::Document, self.outline().row_of(line));
-            }
+/// The nearest match for `wanted`, which is in lower case.
+pub fn next_hit(view: &ReceiptView, wanted: &str, direction: Direction) -> Option<Hit> {
+    // The first document is the file, which repeats most of the others. So it is searched only
+    // when it is shown, or when nothing else matches.
+    if view.document > 0
+        && let Some(hit) = go_round(view, 1, wanted, direction)
+    {
+        return Some(hit);
+    }
+    go_round(view, 0, wanted, direction)
+}
+
+/// Searches from the selection to one end, and then on from the other.
+fn go_round(
+    view: &ReceiptView,
+    first_document: usize,
+    wanted: &str,
+    direction: Direction,
+) -> Option<Hit> {
+    let here = match view.selector {
+        PaneId::Checks => Hit::Check {
+            row: view.panes.checks.cursor,
+        },
+        _ => Hit::Member {
+            document: view.document,
+            line: view.selected_line().unwrap_or(0),
+        },
+    };
+    let checks = (0..view.tree.rows.len()).map(|row| Hit::Check { row });
+    let members = (first_document..view.outlines.len()).flat_map(|document| {
+        (0..view.outlines[document].len()).map(move |line| Hit::Member { document, line })
+    });
+    let all = checks.chain(members);
+    let matches = |hit: &Hit| match *hit {
+        Hit::Check { row } => row_matches(&view.tree.rows[row], wanted),
+        Hit::Member { document, line } => line_matches(&view.outlines[document], line, wanted),
+    };
+    match direction {
+        Direction::Next => {
+            let after = all.clone().filter(|hit| *hit > here);
+            after.chain(all).find(matches)
         }
-        true
-    }
-
-    /// Goes round the checks, then the documents from the `first` on.
-    fn next_match(&self, first: usize, wanted: &str, direction: Direction) -> Option<Place> {
-        let here = match self.selector {
-            Pane::Checks => (None, self.view(Pane::Checks).cursor),
-            _ => (Some(self.document), self.selected_line().unwrap_or(0)),
-        };
-        let lines = |document: usize| {
-            (0..self.outlines[document].len()).map(move |line| (Some(document), line))
-        };
-        let places = (0..self.tree.rows.len())
-            .map(|row| (None, row))
-            .chain((first..self.outlines.len()).flat_map(lines));
-        let matches = |place: &Place| self.matches(*place, wanted);
-        match direction {
-            Direction::Next => places
-                .clone()
-                .filter(|place| *place > here)
-                .chain(places)
-                .find(matches),
-            Direction::Previous => places
-                .clone()
-                .chain(places.filter(|place| *place < here))
-                .rfind(matches),
+        Direction::Previous => {
+            let before = all.clone().filter(|hit| *hit < here);
+            before.rev().chain(all.rev()).find(matches)
         }
     }
+}
 
-    fn matches(&self, (document, at): Place, wanted: &str) -> bool {
-        let has = |text: &str| text.to_lowercase().contains(wanted);
-        let Some(outline) = document.map(|document| &self.outlines[document]) else {
-            let row = &self.tree.rows[at];
-            return has(&row.title) || (matches!(row.node, Node::Check(_)) && has(row.id));
-        };
-        outline
-            .member(at)
-            .filter(|_| outline.extent(at).0 == at)
-            .is_some_and(|(name, value)| {
-                name.is_some_and(has)
-                    || value.as_str().map_or_else(
-                        || value.children().next().is_none() && has(&value.preview()),
-                        has,
-                    )
-            })
+fn row_matches(row: &TreeRow, wanted: &str) -> bool {
+    holds(&row.title, wanted) || (matches!(row.kind, RowKind::Check(_)) && holds(row.id, wanted))
+}
+
+fn line_matches(outline: &Outline, line: usize, wanted: &str) -> bool {
+    // A closing bracket would be a second match for its member.
+    if outline.first_line(line) != line {
+        return false;
     }
+    let Some((name, value)) = outline.member(line) else {
+        return false;
+    };
+    if name.is_some_and(|name| holds(name, wanted)) {
+        return true;
+    }
+    match value.as_str() {
+        Some(text) => holds(text, wanted),
+        None => value.children().next().is_none() && holds(&value.preview(), wanted),
+    }
+}
+
+fn holds(text: &str, wanted: &str) -> bool {
+    text.to_lowercase().contains(wanted)
 }

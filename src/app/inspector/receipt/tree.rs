@@ -5,21 +5,28 @@ use std::ops::Range;
 
 use super::outline::Outline;
 use crate::app::inspector::viewport::Rows;
-use crate::app::present::tree::groups;
+use crate::app::present::tree::{CheckGroup, groups};
 use crate::app::present::{diff, story};
-use crate::{Cover, Diagnosis, Outcome, Place, Report, Spot};
+use crate::{Check, Cover, Diagnosis, Outcome, Place, Report, Spot};
 
 /// The name of the document that holds the bytes which a diagnosis found to verify.
 pub const AS_SIGNED: &str = "As signed";
 
+/// What a step found stands beside its title if it is no longer than this.
+const MAX_ASIDE_BYTES: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Node {
+pub enum RowKind {
     Group,
-    /// Positions in the report's checks, and in that check's steps.
+    /// Its position among the report's checks.
     Check(usize),
-    Step(usize, usize),
+    /// The position of the check, and of the step within it.
+    Step {
+        check: usize,
+        step: usize,
+    },
     /// The bytes over which the failed signature does verify.
-    Proof(usize),
+    AsSigned,
 }
 
 /// Something that a row read.
@@ -28,13 +35,13 @@ pub struct Cited {
     pub document: usize,
     pub line: Option<usize>,
     pub bytes: Option<Range<usize>>,
-    /// Whether it is the whole document, which is marked but not highlighted.
+    /// Whether it is the whole document, which shows in the gutter but is not highlighted.
     pub is_whole: bool,
 }
 
 impl Cited {
     pub fn line(document: usize, outline: &Outline, line: usize) -> Self {
-        let line = outline.extent(line).0;
+        let line = outline.first_line(line);
         Self {
             document,
             line: Some(line),
@@ -43,7 +50,16 @@ impl Cited {
         }
     }
 
-    pub fn bytes(document: usize, outline: &Outline, bytes: Range<usize>) -> Self {
+    fn whole(document: usize, outline: &Outline) -> Self {
+        Self {
+            document,
+            line: (outline.len() > 0).then_some(0),
+            bytes: Some(0..outline.document.bytes.len()),
+            is_whole: true,
+        }
+    }
+
+    fn bytes(document: usize, outline: &Outline, bytes: Range<usize>) -> Self {
         Self {
             document,
             line: outline.line_at(bytes.start),
@@ -53,8 +69,8 @@ impl Cited {
     }
 }
 
-pub struct Row {
-    pub node: Node,
+pub struct TreeRow {
+    pub kind: RowKind,
     /// The rule's id or the group's title. It is the same after a what-if.
     pub id: &'static str,
     pub title: String,
@@ -69,157 +85,190 @@ pub struct Row {
     pub is_problem: bool,
 }
 
-#[derive(Default)]
-pub struct Tree {
-    pub rows: Vec<Row>,
-    pub problems_only: bool,
-}
-
-fn cite(outlines: &[Outline], place: &Place) -> Vec<Cited> {
-    let Some((index, outline)) = outlines
-        .iter()
-        .enumerate()
-        .find(|(_, outline)| outline.document.name == place.document)
-    else {
-        return Vec::new();
-    };
-    match &place.spot {
-        Spot::Bytes(bytes) => vec![Cited::bytes(index, outline, bytes.clone())],
-        Spot::Member(pointer) if pointer.is_empty() => {
-            vec![Cited {
-                document: index,
-                line: (outline.len() > 0).then_some(0),
-                bytes: Some(0..outline.document.bytes.len()),
-                is_whole: true,
-            }]
+impl TreeRow {
+    fn new(kind: RowKind, id: &'static str, title: &str, outcome: Outcome) -> Self {
+        Self {
+            kind,
+            id,
+            title: title.to_owned(),
+            aside: String::new(),
+            outcome,
+            cited: Vec::new(),
+            parent: None,
+            end: 0,
+            is_folded: true,
+            is_problem: false,
         }
-        Spot::Member(pointer) => outline
-            .lines_at(pointer)
-            .into_iter()
-            .map(|line| Cited::line(index, outline, line))
-            .collect(),
     }
 }
 
-impl Tree {
+/// Groups, their checks and their steps, in the order in which they are drawn.
+#[derive(Default)]
+pub struct CheckTree {
+    pub rows: Vec<TreeRow>,
+    pub problems_only: bool,
+}
+
+/// Finds the lines and bytes of `places`.
+fn cite(outlines: &[Outline], places: &[Place]) -> Vec<Cited> {
+    let mut cited = Vec::new();
+    for place in places {
+        let mut names = outlines.iter().map(|outline| outline.document.name);
+        let Some(document) = names.position(|name| name == place.document) else {
+            continue;
+        };
+        let outline = &outlines[document];
+        match &place.spot {
+            Spot::Bytes(bytes) => cited.push(Cited::bytes(document, outline, bytes.clone())),
+            Spot::Member(pointer) if pointer.is_empty() => {
+                cited.push(Cited::whole(document, outline))
+            }
+            Spot::Member(pointer) => {
+                for line in outline.lines_at(pointer) {
+                    cited.push(Cited::line(document, outline, line));
+                }
+            }
+        }
+    }
+    cited
+}
+
+/// The members that the diagnosis found to have changed since they were signed.
+fn changed_members(diagnosis: &Diagnosis, outlines: &[Outline]) -> Vec<Place> {
+    let signed = outlines
+        .iter()
+        .find(|outline| outline.document.cover == Cover::Signature);
+    let mut places = Vec::new();
+    if let Some(proof) = &diagnosis.proof
+        && let Some(signed) = signed
+    {
+        for finding in &proof.findings {
+            if let Some(pointer) = &finding.pointer {
+                places.push(Place {
+                    document: signed.document.name,
+                    spot: Spot::Member(pointer.clone()),
+                });
+            }
+        }
+    }
+    places
+}
+
+/// Where the bytes that were signed differ from the file's.
+fn changed_bytes(diagnosis: &Diagnosis) -> Vec<Place> {
+    let Some(proof) = &diagnosis.proof else {
+        return Vec::new();
+    };
+    let mut places = Vec::new();
+    for hunk in diff::hunks([&proof.as_it_is, &proof.as_signed]) {
+        if hunk.differs {
+            let [_, as_signed] = hunk.sides;
+            places.push(Place {
+                document: AS_SIGNED,
+                spot: Spot::Bytes(as_signed),
+            });
+        }
+    }
+    places
+}
+
+impl CheckTree {
     pub fn new(report: &Report, diagnosis: Option<&Diagnosis>, outlines: &[Outline]) -> Self {
         let mut tree = Self::default();
-        let cite_all = |places: &[Place]| {
-            places
-                .iter()
-                .flat_map(|place| cite(outlines, place))
-                .collect::<Vec<_>>()
-        };
-        let proof = diagnosis.and_then(|diagnosis| diagnosis.proof.as_ref());
         for group in groups(report) {
-            let group_row = tree.push(Node::Group, group.title, group.title, group.outcome(), None);
-            tree.rows[group_row].aside = group.score();
-            for (index, check) in (group.start..).zip(group.checks) {
-                let (id, evidence) = (check.rule.id, check.evidence());
-                let row = tree.push(
-                    Node::Check(index),
-                    id,
-                    check.rule.title,
-                    check.outcome,
-                    Some(group_row),
-                );
-                tree.rows[row].cited = cite_all(evidence.map_or(&[], |evidence| &evidence.places));
-                tree.rows[row].is_problem = check.is_problem();
-                tree.rows[group_row].is_problem |= check.is_problem();
-                for (number, step) in evidence
-                    .iter()
-                    .flat_map(|evidence| evidence.steps.iter().enumerate())
+            let group_row = tree.add_group(&group);
+            for (position, check) in (group.start..).zip(group.checks) {
+                let check_row = tree.add_check(group_row, position, check, outlines);
+                if let Some(diagnosis) = diagnosis
+                    && story::is_diagnosed(report, check)
                 {
-                    let child = tree.push(
-                        Node::Step(index, number),
-                        id,
-                        &step.title,
-                        step.outcome,
-                        Some(row),
-                    );
-                    tree.rows[child].cited = cite_all(&step.evidence.places);
-                    tree.rows[child].aside = step
-                        .evidence
-                        .found
-                        .clone()
-                        .filter(|found| found.len() <= 16)
-                        .unwrap_or_default();
-                    tree.rows[child].is_problem =
-                        check.is_problem() && step.outcome > Outcome::Pass;
-                }
-                if let Some(proof) = proof.filter(|_| story::is_diagnosed(report, check)) {
-                    let signed = outlines
-                        .iter()
-                        .find(|outline| outline.document.cover == Cover::Signature);
-                    let pointers = proof
-                        .findings
-                        .iter()
-                        .filter_map(|finding| finding.pointer.clone());
-                    let places: Vec<_> = signed
-                        .iter()
-                        .flat_map(|signed| {
-                            pointers.clone().map(|pointer| Place {
-                                document: signed.document.name,
-                                spot: Spot::Member(pointer),
-                            })
-                        })
-                        .collect();
-                    // What was changed tells more than the whole that was signed.
-                    if let changed @ [_, ..] = &cite_all(&places)[..] {
-                        tree.rows[row].cited = changed.to_vec();
-                    }
-                    let hunks = diff::hunks([&proof.as_it_is, &proof.as_signed])
-                        .into_iter()
-                        .filter(|hunk| hunk.differs);
-                    let places: Vec<_> = hunks
-                        .map(|hunk| Place {
-                            document: AS_SIGNED,
-                            spot: Spot::Bytes(hunk.sides[1].clone()),
-                        })
-                        .collect();
-                    if !places.is_empty() {
-                        let child = tree.push(
-                            Node::Proof(index),
-                            id,
-                            "What does verify",
-                            Outcome::Warn,
-                            Some(row),
-                        );
-                        (tree.rows[child].cited, tree.rows[child].is_problem) =
-                            (cite_all(&places), true);
-                    }
+                    tree.add_diagnosis(check_row, diagnosis, outlines);
                 }
             }
         }
         tree
     }
 
-    fn push(
+    fn add_group(&mut self, group: &CheckGroup) -> usize {
+        self.push(TreeRow {
+            aside: group.score(),
+            is_problem: group.checks.iter().any(Check::is_problem),
+            ..TreeRow::new(RowKind::Group, group.title, group.title, group.outcome())
+        })
+    }
+
+    /// Adds a check and its steps, and returns the check's row.
+    fn add_check(
         &mut self,
-        node: Node,
-        id: &'static str,
-        title: &str,
-        outcome: Outcome,
-        parent: Option<usize>,
+        group_row: usize,
+        position: usize,
+        check: &Check,
+        outlines: &[Outline],
     ) -> usize {
-        let (row, title) = (self.rows.len(), title.to_owned());
-        self.rows.push(Row {
-            node,
-            id,
-            title,
-            aside: String::new(),
-            outcome,
-            cited: Vec::new(),
-            parent,
-            end: 0,
-            is_folded: true,
-            is_problem: false,
+        let id = check.rule.id;
+        let check_row = self.push(TreeRow {
+            parent: Some(group_row),
+            is_problem: check.is_problem(),
+            ..TreeRow::new(
+                RowKind::Check(position),
+                id,
+                check.rule.title,
+                check.outcome,
+            )
         });
-        self.lineage(row)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|ancestor| self.rows[ancestor].end = row + 1);
-        row
+        let Some(evidence) = check.evidence() else {
+            return check_row;
+        };
+        self.rows[check_row].cited = cite(outlines, &evidence.places);
+        for (index, step) in evidence.steps.iter().enumerate() {
+            let kind = RowKind::Step {
+                check: position,
+                step: index,
+            };
+            let aside = match &step.evidence.found {
+                Some(found) if found.len() <= MAX_ASIDE_BYTES => found.clone(),
+                _ => String::new(),
+            };
+            self.push(TreeRow {
+                parent: Some(check_row),
+                aside,
+                cited: cite(outlines, &step.evidence.places),
+                is_problem: check.is_problem() && step.outcome > Outcome::Pass,
+                ..TreeRow::new(kind, id, &step.title, step.outcome)
+            });
+        }
+        check_row
+    }
+
+    fn add_diagnosis(&mut self, check_row: usize, diagnosis: &Diagnosis, outlines: &[Outline]) {
+        // Lighting what was changed tells more than lighting all that was signed.
+        let members = cite(outlines, &changed_members(diagnosis, outlines));
+        if !members.is_empty() {
+            self.rows[check_row].cited = members;
+        }
+        let bytes = changed_bytes(diagnosis);
+        if bytes.is_empty() {
+            return;
+        }
+        let id = self.rows[check_row].id;
+        self.push(TreeRow {
+            parent: Some(check_row),
+            cited: cite(outlines, &bytes),
+            is_problem: true,
+            ..TreeRow::new(RowKind::AsSigned, id, "What does verify", Outcome::Warn)
+        });
+    }
+
+    /// Adds a row at the end, extends its ancestors over it, and returns its position.
+    fn push(&mut self, row: TreeRow) -> usize {
+        let position = self.rows.len();
+        self.rows.push(row);
+        let mut next = Some(position);
+        while let Some(row) = next {
+            self.rows[row].end = position + 1;
+            next = self.rows[row].parent;
+        }
+        position
     }
 
     /// The row, its parent and its grandparent.
@@ -236,11 +285,11 @@ impl Tree {
         self.rows.iter().position(|row| row.id == id)
     }
 
-    /// The checks that are problems, the gravest first.
+    /// The checks that are problems, the worst first.
     pub fn problems(&self) -> Vec<usize> {
         let mut rows: Vec<_> = (0..self.rows.len())
             .filter(|&row| {
-                self.rows[row].is_problem && matches!(self.rows[row].node, Node::Check(_))
+                self.rows[row].is_problem && matches!(self.rows[row].kind, RowKind::Check(_))
             })
             .collect();
         rows.sort_by_key(|&row| Reverse(self.rows[row].outcome));
@@ -248,15 +297,27 @@ impl Tree {
     }
 
     /// Returns whether that changed anything.
-    pub fn set_folded(&mut self, row: usize, is_folded: bool) -> bool {
-        self.has_children(row)
-            && std::mem::replace(&mut self.rows[row].is_folded, is_folded) != is_folded
+    pub fn fold(&mut self, row: usize) -> bool {
+        if !self.has_children(row) || self.rows[row].is_folded {
+            return false;
+        }
+        self.rows[row].is_folded = true;
+        true
+    }
+
+    /// Returns whether that changed anything.
+    pub fn unfold(&mut self, row: usize) -> bool {
+        if !self.has_children(row) || !self.rows[row].is_folded {
+            return false;
+        }
+        self.rows[row].is_folded = false;
+        true
     }
 
     /// Unfolds the group or the check with this id, and returns its row.
     pub fn unfold_named(&mut self, id: &str) -> Option<usize> {
         let row = self.row_named(id)?;
-        self.set_folded(row, false);
+        self.unfold(row);
         Some(row)
     }
 
@@ -267,6 +328,7 @@ impl Tree {
         }
     }
 
+    /// The rows that no fold and no filter hides.
     pub fn shown(&self) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(self.row_of(0)), |&row| self.next(row))
     }
@@ -277,18 +339,19 @@ impl Tree {
             .filter(|&row| self.rows[row].is_folded && self.has_children(row))
             .collect();
         // From the last group back, since a format's own rules say more than its envelope's.
-        folded.sort_by_key(|&row| {
-            Reverse((
-                self.rows[row].is_problem,
-                self.rows[row].outcome > Outcome::Skipped,
-                self.rows[row].node == Node::Group,
-                row,
-            ))
+        folded.sort_by_key(|&position| {
+            let row = &self.rows[position];
+            let has_run = row.outcome > Outcome::Skipped;
+            let is_group = row.kind == RowKind::Group;
+            Reverse((row.is_problem, has_run, is_group, position))
         });
         for row in folded {
-            self.rows[row].is_folded = false;
-            self.rows[row].is_folded =
-                self.shown().nth(height).is_some() || self.row_of(row) != row;
+            self.unfold(row);
+            let overflows = self.shown().nth(height).is_some();
+            let is_hidden = self.row_of(row) != row;
+            if overflows || is_hidden {
+                self.fold(row);
+            }
         }
     }
 
@@ -297,19 +360,15 @@ impl Tree {
     }
 }
 
-impl Rows for Tree {
+impl Rows for CheckTree {
     fn row_of(&self, at: usize) -> usize {
         let at = at.min(self.rows.len() - 1);
-        let at = (0..=at)
-            .rev()
-            .chain(at..self.rows.len())
-            .find(|&row| self.passes_filter(row))
-            .unwrap_or(at);
-        self.lineage(at)
-            .skip(1)
-            .filter(|&row| self.rows[row].is_folded)
-            .last()
-            .unwrap_or(at)
+        // The nearest row that the filter lets through, looking up first.
+        let mut nearby = (0..=at).rev().chain(at..self.rows.len());
+        let at = nearby.find(|&row| self.passes_filter(row)).unwrap_or(at);
+        let ancestors = self.lineage(at).skip(1);
+        let outermost_fold = ancestors.filter(|&row| self.rows[row].is_folded).last();
+        outermost_fold.unwrap_or(at)
     }
 
     fn next(&self, row: usize) -> Option<usize> {

@@ -1,11 +1,11 @@
-//! Edits a copy of the entry and verifies that. No file is written, and the real verdict is kept apart.
+//! Edits a copy of the entry and verifies that. No file is written, and the real verdict is kept.
 
 use std::sync::Arc;
 
-use super::tree::Node;
-use super::{Pane, Receipt};
+use super::tree::RowKind;
+use super::{PaneId, ReceiptView};
 use crate::json::{self, Json};
-use crate::{Context, Document, Entry, Outcome, Report};
+use crate::{Context, Detail, Document, Entry, Outcome, Report};
 
 /// A longer value is not something to edit in one line.
 const MAX_EDITED_BYTES: usize = 64 << 10;
@@ -17,6 +17,7 @@ pub struct WhatIf {
     editing: Option<Editing>,
 }
 
+/// The value whose new text is being typed.
 struct Editing {
     document: Document,
     pointer: String,
@@ -36,58 +37,59 @@ impl WhatIf {
         &self.versions[self.versions.len() - 1]
     }
 
-    /// Text that is not JSON stands for itself where a string was, so that nobody has to type quotes.
+    /// The latest version, with `text` in place of the value that is being edited.
     fn edited(&self, text: &str) -> Result<Entry, String> {
-        let Editing {
-            document,
-            pointer,
-            original,
-        } = self.editing.as_ref().ok_or("No edit is open.")?;
-        let is_bare_word =
-            original.starts_with('"') && !text.contains('"') && json::parse(text).is_err();
-        let quoted = is_bare_word.then(|| json::Style::default().write(&Json::String(text.into())));
+        let editing = self.editing.as_ref().ok_or("No edit is open.")?;
         self.latest()
-            .with_value(document, pointer, quoted.as_deref().unwrap_or(text))
+            .with_value(&editing.document, &editing.pointer, &editing.as_json(text))
             .map_err(|error| format!("Not yet: {error}."))
     }
 }
 
-impl Receipt {
+impl Editing {
+    /// Where a string was, text that is not JSON is quoted, so that nobody has to type quotes.
+    fn as_json(&self, text: &str) -> String {
+        let was_string = self.original.starts_with('"');
+        if was_string && !text.contains('"') && json::parse(text).is_err() {
+            return json::Style::default().write(&Json::String(text.into()));
+        }
+        text.to_owned()
+    }
+}
+
+impl ReceiptView {
     pub fn is_hypothetical(&self) -> bool {
         self.what_if.versions.len() > 1 || self.what_if.editing.is_some()
     }
 
     /// The outcome that this row has for the real file, if the what-if has changed it.
     pub(super) fn real_outcome(&self, row: usize) -> Option<Outcome> {
-        let row = self
-            .tree
-            .rows
-            .get(row)
-            .filter(|row| self.is_hypothetical() && matches!(row.node, Node::Check(_)))?;
-        self.what_if
-            .real
-            .check(row.id)
-            .map(|check| check.outcome)
-            .filter(|&outcome| outcome != row.outcome)
+        let row = self.tree.rows.get(row)?;
+        if !self.is_hypothetical() || !matches!(row.kind, RowKind::Check(_)) {
+            return None;
+        }
+        let real = self.what_if.real.check(row.id)?.outcome;
+        (real != row.outcome).then_some(real)
     }
 
-    /// The worst of the rows that the edit which is being typed has changed.
-    pub(super) fn gravest_change(&self) -> Option<usize> {
+    /// While an edit is being typed, the changed row that now has the worst outcome.
+    pub(super) fn worst_change(&self) -> Option<usize> {
         self.what_if.editing.as_ref()?;
         let changed = (0..self.tree.rows.len()).filter(|&row| self.real_outcome(row).is_some());
         changed.max_by_key(|&row| self.tree.rows[row].outcome)
     }
 
-    /// The selected value's name and its text to start from.
+    /// Starts to edit the selected value, and returns its name and its present text.
     pub fn begin_edit(&mut self) -> Result<(String, String), String> {
         if self.outline().len() <= 1 {
             return Err("There is no value here to change.".into());
         }
         let Some(line) = self.selected_line().filter(|&line| line > 0) else {
-            self.focus_on(Pane::Document);
+            self.focus_on(PaneId::Document);
             return Err("Move to the value that you want to change, and press e again.".into());
         };
-        let (outline, pointer) = (self.outline(), self.outline().pointer(line));
+        let outline = self.outline();
+        let pointer = outline.pointer(line);
         let original = outline
             .document
             .editable(&pointer)
@@ -95,40 +97,30 @@ impl Receipt {
         if original.len() > MAX_EDITED_BYTES {
             return Err("This value is too large to edit. Choose one inside it.".into());
         }
-        let name = outline
-            .member(line)
-            .and_then(|(name, _)| name)
-            .unwrap_or(&pointer)
-            .to_owned();
+        let name = outline.name(line).unwrap_or(&pointer).to_owned();
         self.what_if.editing = Some(Editing {
             document: outline.document.clone(),
             pointer,
             original: original.clone(),
         });
-        self.select(Pane::Document, line);
+        self.select(PaneId::Document, line);
         Ok((name, original))
     }
 
-    /// Runs every check on the text as it stands.
+    /// Runs every check on the text as it stands. A diagnosis is too slow to run for each key.
     pub fn try_edit(&mut self, text: &str, context: &Context) -> Result<(), String> {
-        self.verify(&self.what_if.edited(text)?, context, false);
-        let pointer = self
-            .what_if
-            .editing
-            .as_ref()
-            .map(|editing| editing.pointer.as_str());
-        let line = pointer.and_then(|pointer| self.outline().lines_at(pointer).first().copied());
-        self.select(Pane::Document, line.unwrap_or(0));
+        let edited = self.what_if.edited(text)?;
+        self.show(Arc::new(edited.verify(context, Detail::Documents)));
+        if let Some(editing) = &self.what_if.editing {
+            self.select_pointer(&editing.pointer.clone());
+        }
         Ok(())
     }
 
     pub fn keep_edit(&mut self, text: &str, context: &Context) -> Result<(), String> {
         let edited = self.what_if.edited(text)?;
-        if self
-            .what_if
-            .editing
-            .take()
-            .is_some_and(|editing| editing.original != text)
+        if let Some(editing) = self.what_if.editing.take()
+            && editing.original != text
         {
             self.what_if.versions.push(edited);
         }
@@ -136,31 +128,23 @@ impl Receipt {
         Ok(())
     }
 
+    /// Drops the edit that is being typed, and goes back to the value that it was for.
     pub fn cancel_edit(&mut self, context: &Context) {
-        if let Some(editing) = self.what_if.editing.take() {
-            self.show_latest(context);
-            if let Some(document) = self
-                .outlines
-                .iter()
-                .position(|outline| outline.document.name == editing.document.name)
-            {
-                self.show_document(document);
-                self.select(
-                    Pane::Document,
-                    self.outline()
-                        .lines_at(&editing.pointer)
-                        .first()
-                        .copied()
-                        .unwrap_or(0),
-                );
-            }
+        let Some(editing) = self.what_if.editing.take() else {
+            return;
+        };
+        self.show_latest(context);
+        let mut names = self.outlines.iter().map(|outline| outline.document.name);
+        if let Some(document) = names.position(|name| name == editing.document.name) {
+            self.show_document(document);
+            self.select_pointer(&editing.pointer);
         }
     }
 
     pub fn undo(&mut self, context: &Context) {
-        self.what_if
-            .versions
-            .truncate(self.what_if.versions.len().saturating_sub(1).max(1));
+        if self.what_if.versions.len() > 1 {
+            self.what_if.versions.pop();
+        }
         self.show_latest(context);
     }
 
@@ -170,7 +154,14 @@ impl Receipt {
     }
 
     fn show_latest(&mut self, context: &Context) {
-        self.verify(&self.what_if.latest().clone(), context, true);
+        let report = self.what_if.latest().verify(context, Detail::Documents);
+        self.show(Arc::new(report));
+        self.ask_for_diagnosis();
         self.select_first_problem();
+    }
+
+    fn select_pointer(&mut self, pointer: &str) {
+        let lines = self.outline().lines_at(pointer);
+        self.select(PaneId::Document, lines.first().copied().unwrap_or(0));
     }
 }

@@ -4,10 +4,11 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
+use super::{RowState, text_width};
 use crate::Outcome;
-use crate::app::inspector::pane::{self, Gutter, inside, light};
-use crate::app::inspector::receipt::tree::Node;
-use crate::app::inspector::receipt::{Pane, Receipt};
+use crate::app::inspector::pane::{Gutter, Pane, inside, light};
+use crate::app::inspector::receipt::tree::{CheckTree, RowKind, TreeRow};
+use crate::app::inspector::receipt::{PaneId, ReceiptView};
 use crate::app::inspector::viewport::Rows;
 use crate::app::present::paragraph::spread;
 use crate::app::present::theme::{Symbol, Theme, Tone};
@@ -15,125 +16,106 @@ use crate::app::present::theme::{Symbol, Theme, Tone};
 /// From this width on, a check's id stands beside its title.
 const ROOM_FOR_IDS: usize = 58;
 
-impl Receipt {
-    pub(super) fn draw_checks(&mut self, theme: Theme, area: Rect, buffer: &mut Buffer) {
-        let (room, height) = (
-            usize::from(inside(area).width).saturating_sub(1),
-            usize::from(inside(area).height),
-        );
-        if height > self.fitted_height + 2 {
-            self.tree.unfold_to_fit(height);
-            self.fitted_height = height;
-        }
-        let view = &mut self.views[Pane::Checks as usize];
-        view.viewport.lay_out(&self.tree, height);
-        let view = self.view(Pane::Checks);
-        let lines = view
-            .viewport
-            .shown
-            .iter()
-            .map(|&row| self.check_line(theme, row, room));
-        let position = view.viewport.scrolls(&self.tree).then(|| {
-            format!(
-                "{}/{}",
-                self.tree
-                    .shown()
-                    .take_while(|&row| row <= view.cursor)
-                    .count(),
-                self.tree.shown().count()
-            )
-        });
-        let filter = self
-            .tree
-            .problems_only
-            .then(|| theme.span("problems only", Tone::Accent));
-        let title = theme.separated(
-            [theme.span("Checks", Tone::Strong)]
-                .into_iter()
-                .chain(filter),
-        );
-        pane::Pane {
-            title,
-            position,
-            is_focused: self.focus == Pane::Checks,
-            ..Default::default()
-        }
-        .draw(theme, area, buffer, lines);
+pub fn draw(view: &mut ReceiptView, theme: Theme, area: Rect, buffer: &mut Buffer) {
+    let height = usize::from(inside(area).height);
+    // A gain of a row or two, as when a prompt closes, must not undo the user's folds.
+    if height > view.fitted_height + 2 {
+        view.tree.unfold_to_fit(height);
+        view.fitted_height = height;
     }
+    view.panes.checks.viewport.lay_out(&view.tree, height);
 
-    fn check_line(&self, theme: Theme, index: usize, room: usize) -> Line<'static> {
-        let row = &self.tree.rows[index];
-        // A folded row stands for what it hides.
-        let stands_for = index..if row.is_folded { row.end } else { index + 1 };
-        let is_lit = self
-            .lit
-            .readers
-            .iter()
-            .any(|reader| stands_for.contains(reader));
-        let gutter = self.gutter(
-            Pane::Checks,
-            self.tree.row_of(self.view(Pane::Checks).cursor) == index,
-            is_lit,
-        );
+    let mut title = vec![theme.span("Checks", Tone::Strong)];
+    if view.tree.problems_only {
+        title.push(theme.span("problems only", Tone::Accent));
+    }
+    let pane = Pane {
+        title: theme.separated(title),
+        note: Vec::new(),
+        position: position(view),
+        is_focused: view.focus == PaneId::Checks,
+    };
+    let rows = view.panes.checks.viewport.shown.iter();
+    let lines = rows.map(|&row| line(view, theme, row, text_width(area)));
+    pane.draw(theme, area, buffer, lines);
+}
 
-        let indent = Span::raw(["", "  ", "    "][self.tree.lineage(index).count() - 1]);
-        let fold = match (self.tree.has_children(index), row.is_folded) {
-            (false, _) => Span::raw(" "),
-            (true, is_folded) => theme.symbol_span(
-                if is_folded {
-                    Symbol::Folded
-                } else {
-                    Symbol::Open
-                },
-                Tone::Dim,
-            ),
-        };
-        let tone = match row.outcome {
-            Outcome::Skipped => Tone::Dim,
-            _ if row.node == Node::Group || row.is_problem => Tone::Strong,
-            Outcome::Blocked if matches!(row.node, Node::Check(_)) => Tone::Dim,
-            _ => Tone::Plain,
-        };
-        let mut title = [theme.span(&row.title, tone)];
-        if gutter == Gutter::Lit && self.lit.readers.contains(&index) {
-            light(theme, &mut title);
+fn position(view: &ReceiptView) -> Option<String> {
+    let pane = &view.panes.checks;
+    if !pane.viewport.scrolls(&view.tree) {
+        return None;
+    }
+    let up_to_cursor = view.tree.shown().take_while(|&row| row <= pane.cursor);
+    Some(format!(
+        "{}/{}",
+        up_to_cursor.count(),
+        view.tree.shown().count()
+    ))
+}
+
+fn line(view: &ReceiptView, theme: Theme, index: usize, room: usize) -> Line<'static> {
+    let row = &view.tree.rows[index];
+    // A folded row stands for the rows that it hides.
+    let end = if row.is_folded { row.end } else { index + 1 };
+    let state = RowState {
+        has_cursor: view.tree.row_of(view.panes.checks.cursor) == index,
+        is_lit: (index..end).any(|row| view.lit.readers.contains(&row)),
+    };
+    let gutter = state.gutter(view, PaneId::Checks);
+
+    let mut title = [theme.span(&row.title, title_tone(row))];
+    if gutter == Gutter::Lit && view.lit.readers.contains(&index) {
+        light(theme, &mut title);
+    }
+    let depth = view.tree.lineage(index).count() - 1;
+    let mut left = vec![
+        Span::raw("  ".repeat(depth)),
+        fold_symbol(&view.tree, theme, index),
+        Span::raw(" "),
+        theme.outcome(row.outcome),
+        Span::raw(" "),
+    ];
+    left.extend(title);
+
+    let mut right = Vec::new();
+    if row.kind == RowKind::Group || room >= ROOM_FOR_IDS {
+        right.push(aside(theme, row));
+    }
+    if (index..end).any(|row| view.real_outcome(row).is_some()) {
+        let changed = format!(" {}", theme.symbol(Symbol::Changed));
+        right.push(theme.span(changed, Tone::Hypothetical));
+    }
+    gutter.line(theme, spread(theme, left, right, room))
+}
+
+fn fold_symbol(tree: &CheckTree, theme: Theme, row: usize) -> Span<'static> {
+    if !tree.has_children(row) {
+        return Span::raw(" ");
+    }
+    let symbol = if tree.rows[row].is_folded {
+        Symbol::Folded
+    } else {
+        Symbol::Open
+    };
+    theme.symbol_span(symbol, Tone::Dim)
+}
+
+fn title_tone(row: &TreeRow) -> Tone {
+    match row.outcome {
+        Outcome::Skipped => Tone::Dim,
+        _ if row.kind == RowKind::Group || row.is_problem => Tone::Strong,
+        Outcome::Blocked if matches!(row.kind, RowKind::Check(_)) => Tone::Dim,
+        _ => Tone::Plain,
+    }
+}
+
+/// What stands at the right edge: a group's score, a check's id, or what a step found.
+fn aside(theme: Theme, row: &TreeRow) -> Span<'static> {
+    match row.kind {
+        RowKind::Group if row.outcome > Outcome::Pass => {
+            theme.span(&row.aside, Tone::of(row.outcome))
         }
-        let left = [
-            indent,
-            fold,
-            Span::raw(" "),
-            theme.outcome(row.outcome),
-            Span::raw(" "),
-        ]
-        .into_iter()
-        .chain(title)
-        .collect();
-
-        let aside = match row.node {
-            Node::Group => Some(theme.span(
-                &row.aside,
-                if row.outcome > Outcome::Pass {
-                    Tone::of(row.outcome)
-                } else {
-                    Tone::Dim
-                },
-            )),
-            _ if room < ROOM_FOR_IDS => None,
-            Node::Check(_) => Some(theme.span(row.id, Tone::Dim)),
-            _ => Some(theme.span(&row.aside, Tone::Dim)),
-        };
-        let is_changed = stands_for
-            .clone()
-            .any(|row| self.real_outcome(row).is_some());
-        let mark = is_changed.then(|| {
-            theme.span(
-                format!(" {}", theme.symbol(Symbol::Changed)),
-                Tone::Hypothetical,
-            )
-        });
-        gutter.line(
-            theme,
-            spread(theme, left, aside.into_iter().chain(mark).collect(), room),
-        )
+        RowKind::Check(_) => theme.span(row.id, Tone::Dim),
+        _ => theme.span(&row.aside, Tone::Dim),
     }
 }

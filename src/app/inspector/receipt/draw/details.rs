@@ -5,9 +5,9 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::document::literal;
-use crate::app::inspector::pane::{self, inside};
-use crate::app::inspector::receipt::tree::Node;
-use crate::app::inspector::receipt::{Pane, Receipt};
+use crate::app::inspector::pane::{Pane, inside};
+use crate::app::inspector::receipt::tree::{Cited, RowKind, TreeRow};
+use crate::app::inspector::receipt::{PaneId, ReceiptView};
 use crate::app::inspector::viewport::Count;
 use crate::app::present::diff::Extent;
 use crate::app::present::paragraph::Paragraph;
@@ -25,349 +25,327 @@ const MAX_CAUSES: usize = 2;
 #[derive(Default)]
 struct Details {
     title: Vec<Span<'static>>,
+    /// Where the rule is written down.
     source: &'static str,
-    story: Vec<Paragraph>,
-    /// It is shown where there is room, or when the pane has the keys.
+    main: Vec<Paragraph>,
+    /// Shown where there is room, or when the pane has the focus.
     more: Vec<Paragraph>,
 }
 
-fn wrapped(
-    theme: Theme,
-    paragraph: &Paragraph,
-    width: usize,
-) -> impl Iterator<Item = Line<'static>> {
-    let rows = paragraph
-        .wrapped(theme, width.saturating_sub(2))
-        .into_iter();
-    rows.map(|row| Line::from([vec![Span::raw(" ")], row.spans].concat()))
+/// The height, with its border, that the pane asks for. Only a row of the tree makes it grow.
+pub fn height(view: &ReceiptView, theme: Theme, width: usize) -> usize {
+    let mut height = 2;
+    if view.selector == PaneId::Checks {
+        for paragraph in &of_selection(view, theme).main {
+            height += wrapped(theme, paragraph, width).len();
+        }
+    }
+    height
 }
 
-impl Receipt {
-    /// The height at which the pane would show the whole story.
-    pub(super) fn details_height(&self, theme: Theme, width: usize) -> usize {
-        let story = if self.selector == Pane::Checks {
-            self.details(theme).story
-        } else {
-            Vec::new()
+pub fn draw(view: &mut ReceiptView, theme: Theme, area: Rect, buffer: &mut Buffer) {
+    let width = usize::from(inside(area).width);
+    let height = usize::from(inside(area).height);
+    let is_focused = view.focus == PaneId::Details;
+    let details = of_selection(view, theme);
+    let mut lines = Vec::new();
+    for paragraph in &details.main {
+        lines.extend(wrapped(theme, paragraph, width));
+    }
+    for paragraph in &details.more {
+        let rows = wrapped(theme, paragraph, width);
+        if is_focused || lines.len() + rows.len() <= height {
+            lines.extend(rows);
+        }
+    }
+    view.details_length = lines.len();
+    let viewport = &mut view.panes.details.viewport;
+    viewport.lay_out(&Count(lines.len()), height);
+
+    let mut note = Vec::new();
+    if !details.source.is_empty() {
+        note.push(theme.span(details.source, Tone::Dim));
+    }
+    let pane = Pane {
+        title: details.title,
+        note,
+        position: viewport.position(lines.len()),
+        is_focused,
+    };
+    pane.draw(theme, area, buffer, lines.into_iter().skip(viewport.top));
+}
+
+/// The paragraph's rows, with a margin of one column on each side.
+fn wrapped(theme: Theme, paragraph: &Paragraph, width: usize) -> Vec<Line<'static>> {
+    let mut rows = paragraph.wrapped(theme, width.saturating_sub(2));
+    for row in &mut rows {
+        row.spans.insert(0, Span::raw(" "));
+    }
+    rows
+}
+
+fn plain(theme: Theme, label: &'static str, text: &str) -> Paragraph {
+    Paragraph::new(label, theme.span(text, Tone::Plain))
+}
+
+fn of_selection(view: &ReceiptView, theme: Theme) -> Details {
+    if view.selector != PaneId::Checks {
+        return of_member(view, theme);
+    }
+    let index = view.panes.checks.cursor;
+    let row = &view.tree.rows[index];
+    let checks = view.report.checks();
+    match row.kind {
+        RowKind::Group => of_group(view, theme, index),
+        RowKind::Check(check) => of_check(view, theme, index, &checks[check]),
+        RowKind::Step { check, step } => of_step(view, theme, row, &checks[check], step),
+        RowKind::AsSigned => of_bytes_as_signed(view, theme, row),
+    }
+}
+
+fn of_group(view: &ReceiptView, theme: Theme, index: usize) -> Details {
+    let group = &view.tree.rows[index];
+    let checks: Vec<_> = view.tree.rows[index + 1..group.end]
+        .iter()
+        .filter(|row| matches!(row.kind, RowKind::Check(_)))
+        .collect();
+    let mut counts = Vec::new();
+    for (outcome, verb) in [
+        (Outcome::Fail, "failed"),
+        (Outcome::Blocked, "could not run"),
+        (Outcome::Warn, "warned"),
+        (Outcome::Pass, "passed"),
+        (Outcome::Skipped, "skipped"),
+    ] {
+        let count = checks.iter().filter(|row| row.outcome == outcome).count();
+        if count > 0 {
+            counts.push(format!("{count} {verb}"));
+        }
+    }
+    let sentence = format!("{}: {}.", counted(checks.len(), "check"), counts.join(", "));
+    let is_verified = view.report.status() == Status::Verified;
+    Details {
+        title: vec![theme.span(&group.title, Tone::Strong)],
+        source: "",
+        main: vec![plain(theme, "", &sentence)],
+        more: story::of_format(theme, view.report.format(), is_verified).into(),
+    }
+}
+
+fn of_check(view: &ReceiptView, theme: Theme, row: usize, check: &Check) -> Details {
+    let report = view.report();
+    let mut main = story::of_check(theme, report, check, view.diagnosis(), Extent::GLANCE);
+    // The causes come right after the opening sentence.
+    main.splice(1..1, causes(view, theme, check));
+    if let Some(input) = check.evidence().and_then(|evidence| evidence.lacks)
+        && let Some(last) = main.last_mut()
+    {
+        let hint = match input {
+            Input::Key => " K enters it.",
+            Input::Release => " R enters it.",
         };
-        story
+        last.spans.push(theme.span(hint, Tone::Accent));
+    }
+    let is_verified = report.status() == Status::Verified;
+    let is_signature = report
+        .signature_check()
+        .is_some_and(|signature| signature.rule == check.rule);
+    if is_verified && is_signature {
+        main.extend(story::of_format(theme, report.format(), is_verified));
+    }
+
+    let mut more = Vec::new();
+    if story::sentence(check) != check.rule.text {
+        more.push(plain(theme, "rule", check.rule.text));
+    }
+    more.extend(reads(view, theme, &view.tree.rows[row]));
+    Details {
+        title: check_title(view, theme, row, check),
+        source: check.rule.source,
+        main,
+        more,
+    }
+}
+
+fn check_title(view: &ReceiptView, theme: Theme, row: usize, check: &Check) -> Vec<Span<'static>> {
+    let problems = view.tree.problems();
+    let lead = match problems.iter().position(|&problem| problem == row) {
+        Some(index) => {
+            let words = format!("Problem {} of {}", index + 1, problems.len());
+            theme.span(words, Tone::of(check.outcome))
+        }
+        None => theme.span(check.rule.title, Tone::Strong),
+    };
+    let mut title = vec![lead, theme.span(check.rule.id, Tone::Plain)];
+    if let Some(outcome) = view.real_outcome(row) {
+        let words = format!("{} was {}", theme.symbol(Symbol::Changed), outcome.name());
+        title.push(theme.span(words, Tone::Hypothetical));
+    }
+    theme.separated(title)
+}
+
+fn causes(view: &ReceiptView, theme: Theme, check: &Check) -> Vec<Paragraph> {
+    let mut causes = Vec::new();
+    if view.is_diagnosing() && story::is_diagnosed(&view.report, check) {
+        let words = theme.span("Looking for it...", Tone::Dim);
+        causes.push(Paragraph::new("cause", words));
+    }
+    if check.is_problem()
+        && let Some(evidence) = check.evidence()
+    {
+        let unmet = evidence
+            .steps
             .iter()
-            .flat_map(|paragraph| wrapped(theme, paragraph, width))
-            .count()
-            + 2
-    }
-
-    pub(super) fn draw_details(&mut self, theme: Theme, area: Rect, buffer: &mut Buffer) {
-        let (width, height, is_focused) = (
-            usize::from(inside(area).width),
-            usize::from(inside(area).height),
-            self.focus == Pane::Details,
-        );
-        let Details {
-            title,
-            source,
-            story,
-            more,
-        } = self.details(theme);
-        let mut lines: Vec<_> = story
-            .iter()
-            .flat_map(|paragraph| wrapped(theme, paragraph, width))
-            .collect();
-        for paragraph in &more {
-            let rows: Vec<_> = wrapped(theme, paragraph, width).collect();
-            if is_focused || lines.len() + rows.len() <= height {
-                lines.extend(rows);
-            }
-        }
-        self.details_length = lines.len();
-        let viewport = &mut self.view_mut(Pane::Details).viewport;
-        let shown = viewport.lay_out(&Count(lines.len()), height).len();
-        let position = viewport
-            .scrolls(&Count(lines.len()))
-            .then(|| format!("{}/{}", viewport.top + shown, lines.len()));
-        let note = if source.is_empty() {
-            Vec::new()
-        } else {
-            vec![theme.span(source, Tone::Dim)]
-        };
-        pane::Pane {
-            title,
-            note,
-            position,
-            is_focused,
-        }
-        .draw(theme, area, buffer, lines.into_iter().skip(viewport.top));
-    }
-
-    fn details(&self, theme: Theme) -> Details {
-        let index = self.view(Pane::Checks).cursor;
-        let (row, checks) = (&self.tree.rows[index], self.report.checks());
-        let plain = |label, text: &str| Paragraph::new(label, theme.span(text, Tone::Plain));
-        let titled = |first: &str| {
-            theme.separated([
-                theme.span(first, Tone::Strong),
-                theme.span(row.id, Tone::Plain),
-            ])
-        };
-        match row.node {
-            _ if self.selector != Pane::Checks => self.member_details(theme),
-            Node::Check(check) => self.check_details(theme, index, &checks[check]),
-            Node::Group => {
-                let inside = (index + 1..row.end)
-                    .map(|row| &self.tree.rows[row])
-                    .filter(|row| matches!(row.node, Node::Check(_)));
-                let outcomes = [
-                    (Outcome::Fail, "failed"),
-                    (Outcome::Blocked, "could not run"),
-                    (Outcome::Warn, "warned"),
-                    (Outcome::Pass, "passed"),
-                    (Outcome::Skipped, "skipped"),
-                ];
-                let counts = outcomes.map(|(outcome, verb)| {
-                    (
-                        inside.clone().filter(|row| row.outcome == outcome).count(),
-                        verb,
-                    )
-                });
-                let counts: Vec<_> = counts
-                    .iter()
-                    .filter(|(count, _)| *count > 0)
-                    .map(|(count, verb)| format!("{count} {verb}"))
-                    .collect();
-                let story = vec![plain(
-                    "",
-                    &format!(
-                        "{}: {}.",
-                        counted(inside.count(), "check"),
-                        counts.join(", ")
-                    ),
-                )];
-                let more = story::of_format(
-                    theme,
-                    self.report.format(),
-                    self.report.status() == Status::Verified,
-                )
-                .into();
-                Details {
-                    title: vec![theme.span(&row.title, Tone::Strong)],
-                    story,
-                    more,
-                    source: "",
-                }
-            }
-            Node::Step(check, step) => {
-                let step = checks[check]
-                    .evidence()
-                    .and_then(|evidence| evidence.steps.get(step));
-                let story = step.into_iter().flat_map(|step| {
-                    [plain("", &step.evidence.message)]
-                        .into_iter()
-                        .chain(story::values(theme, &step.evidence, step.outcome))
-                });
-                Details {
-                    title: titled(&row.title),
-                    source: checks[check].rule.source,
-                    story: story.collect(),
-                    more: self.reads(theme, index),
-                }
-            }
-            Node::Proof(_) => {
-                let story = self
-                    .diagnosis()
-                    .map(|diagnosis| story::of_diagnosis(theme, diagnosis, Extent::BYTES))
-                    .unwrap_or_default();
-                let more = vec![plain(
-                    "",
-                    "The signature verifies over these bytes. That is proof, but it changes no status.",
-                )];
-                Details {
-                    title: titled(&row.title),
-                    story,
-                    more,
-                    source: "",
-                }
-            }
+            .filter(|step| step.outcome > Outcome::Pass);
+        for step in unmet.take(MAX_CAUSES) {
+            let words = theme.span(story::step_line(step), Tone::Strong);
+            causes.push(Paragraph::new("cause", words));
         }
     }
+    causes
+}
 
-    fn check_details(&self, theme: Theme, row: usize, check: &Check) -> Details {
-        let problems = self.tree.problems();
-        let lead = match problems.iter().position(|&problem| problem == row) {
-            Some(number) => theme.span(
-                format!("Problem {} of {}", number + 1, problems.len()),
-                Tone::of(check.outcome),
-            ),
-            None => theme.span(check.rule.title, Tone::Strong),
-        };
-        let was = self.real_outcome(row).map(|outcome| {
-            theme.span(
-                format!("{} was {}", theme.symbol(Symbol::Changed), outcome.name()),
-                Tone::Hypothetical,
-            )
-        });
-        let title = theme.separated(
-            [lead, theme.span(check.rule.id, Tone::Plain)]
-                .into_iter()
-                .chain(was),
-        );
+fn of_step(view: &ReceiptView, theme: Theme, row: &TreeRow, check: &Check, step: usize) -> Details {
+    let mut main = Vec::new();
+    if let Some(evidence) = check.evidence()
+        && let Some(step) = evidence.steps.get(step)
+    {
+        main.push(plain(theme, "", &step.evidence.message));
+        main.extend(story::values(theme, &step.evidence, step.outcome));
+    }
+    Details {
+        title: row_title(theme, row),
+        source: check.rule.source,
+        main,
+        more: reads(view, theme, row),
+    }
+}
 
-        let mut story =
-            story::of_check(theme, &self.report, check, self.diagnosis(), Extent::GLANCE);
-        let steps = check
-            .evidence()
-            .filter(|_| check.is_problem())
-            .map_or(&[][..], |evidence| &evidence.steps);
-        let unmet = steps
-            .iter()
-            .filter(|step| step.outcome > Outcome::Pass)
-            .take(MAX_CAUSES);
-        story.splice(
-            1..1,
-            unmet.map(|step| {
-                Paragraph::new("cause", theme.span(story::step_line(step), Tone::Strong))
-            }),
-        );
-        if self.is_diagnosing() && story::is_diagnosed(&self.report, check) {
-            story.insert(
-                1,
-                Paragraph::new("cause", theme.span("Looking for it...", Tone::Dim)),
-            );
+fn of_bytes_as_signed(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Details {
+    let main = match view.diagnosis() {
+        Some(diagnosis) => story::of_diagnosis(theme, diagnosis, Extent::BYTES),
+        None => Vec::new(),
+    };
+    let note = "The signature verifies over these bytes. That is proof, but it changes no status.";
+    Details {
+        title: row_title(theme, row),
+        source: "",
+        main,
+        more: vec![plain(theme, "", note)],
+    }
+}
+
+fn row_title(theme: Theme, row: &TreeRow) -> Vec<Span<'static>> {
+    theme.separated([
+        theme.span(&row.title, Tone::Strong),
+        theme.span(row.id, Tone::Plain),
+    ])
+}
+
+/// A paragraph that lists what the row read, if it read anything.
+fn reads(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Vec<Paragraph> {
+    if row.cited.is_empty() {
+        return Vec::new();
+    }
+    let mut places = Vec::new();
+    for cited in row.cited.iter().take(MAX_LISTED) {
+        places.push(describe(view, cited));
+    }
+    if row.cited.len() > MAX_LISTED {
+        places.push(format!(
+            "and {} more",
+            grouped(row.cited.len() - MAX_LISTED)
+        ));
+    }
+    vec![plain(theme, "reads", &places.join(", "))]
+}
+
+fn describe(view: &ReceiptView, cited: &Cited) -> String {
+    let outline = &view.outlines[cited.document];
+    let name = outline.document.name;
+    if let Some(line) = cited.line
+        && line > 0
+    {
+        let pointer = shortened(&outline.pointer(line), MAX_VALUE_CHARS / MAX_LISTED);
+        return format!("{name} {pointer}");
+    }
+    match &cited.bytes {
+        Some(bytes) if !cited.is_whole => format!("{name} at byte {}", bytes.start),
+        _ => format!("{name} as a whole"),
+    }
+}
+
+fn shortened(text: &str, limit: usize) -> String {
+    text.chars().take(limit).collect()
+}
+
+fn of_member(view: &ReceiptView, theme: Theme) -> Details {
+    let outline = view.outline();
+    let mut main = Vec::new();
+    let mut answer = outline.assurance.answer();
+    if let Some(line) = view.selected_line() {
+        if let Some(value) = outline.value(line) {
+            main.push(value_paragraph(theme, &value));
         }
-        if let (Some(input), Some(last)) = (
-            check.evidence().and_then(|evidence| evidence.lacks),
-            story.last_mut(),
-        ) {
-            last.spans.push(theme.span(
-                if input == Input::Key {
-                    " K enters it."
-                } else {
-                    " R enters it."
-                },
-                Tone::Accent,
-            ));
-        }
-        if self.report.status() == Status::Verified
-            && self
-                .report
-                .signature_check()
-                .is_some_and(|signature| signature.rule == check.rule)
-        {
-            story.extend(story::of_format(theme, self.report.format(), true));
-        }
-        let rule = (story::sentence(check) != check.rule.text)
-            .then(|| Paragraph::new("rule", theme.span(check.rule.text, Tone::Plain)));
-        Details {
-            title,
-            source: check.rule.source,
-            story,
-            more: rule.into_iter().chain(self.reads(theme, row)).collect(),
+        if outline.is_left_unsigned(line) {
+            answer = "No. It is outside the signed bytes, so anyone could have changed it.";
         }
     }
-
-    fn reads(&self, theme: Theme, row: usize) -> Vec<Paragraph> {
-        let cited = &self.tree.rows[row].cited;
-        let mut places: Vec<_> = cited
-            .iter()
-            .take(MAX_LISTED)
-            .map(|cited| {
-                let outline = &self.outlines[cited.document];
-                let place = match (cited.line, &cited.bytes) {
-                    (Some(line @ 1..), _) => outline
-                        .pointer(line)
-                        .chars()
-                        .take(MAX_VALUE_CHARS / MAX_LISTED)
-                        .collect(),
-                    (_, Some(bytes)) if !cited.is_whole => format!("at byte {}", bytes.start),
-                    _ => "as a whole".to_owned(),
-                };
-                format!("{} {place}", outline.document.name)
-            })
-            .collect();
-        places.extend(
-            (cited.len() > MAX_LISTED)
-                .then(|| format!("and {} more", grouped(cited.len() - MAX_LISTED))),
-        );
-        (!places.is_empty())
-            .then(|| Paragraph::new("reads", theme.span(places.join(", "), Tone::Plain)))
-            .into_iter()
-            .collect()
+    main.push(plain(theme, "signed?", answer));
+    if !view.lit.readers.is_empty() {
+        main.push(read_by(view, theme));
     }
+    Details {
+        title: member_title(view, theme),
+        main,
+        ..Details::default()
+    }
+}
 
-    fn member_details(&self, theme: Theme) -> Details {
-        let (outline, line, cursor) = (
-            self.outline(),
-            self.selected_line(),
-            self.view(Pane::Bytes).cursor,
-        );
-        let byte = outline
-            .document
-            .bytes
-            .get(cursor)
-            .filter(|_| self.selector == Pane::Bytes)
-            .map(|byte| format!("byte {} is 0x{byte:02x}", grouped(cursor)));
-        let pointer = line.filter(|&line| line > 0).map(|line| {
-            outline
-                .pointer(line)
-                .chars()
-                .take(MAX_VALUE_CHARS)
-                .collect()
-        });
-        let title = [
-            Some(pointer.unwrap_or(outline.document.name.to_owned())),
-            byte,
-        ];
+fn member_title(view: &ReceiptView, theme: Theme) -> Vec<Span<'static>> {
+    let outline = view.outline();
+    let name = match view.selected_line() {
+        Some(line) if line > 0 => shortened(&outline.pointer(line), MAX_VALUE_CHARS),
+        _ => outline.document.name.to_owned(),
+    };
+    let mut title = vec![theme.span(name, Tone::Strong)];
+    let cursor = view.panes.bytes.cursor;
+    if view.selector == PaneId::Bytes
+        && let Some(byte) = outline.document.bytes.get(cursor)
+    {
+        let words = format!("byte {} is 0x{byte:02x}", grouped(cursor));
+        title.push(theme.span(words, Tone::Strong));
+    }
+    theme.separated(title)
+}
 
-        let mut story = Vec::new();
-        if let Some(value) = line.and_then(|line| outline.value(line)) {
-            let (text, is_cut) = match &value {
-                Json::String(text) => (
-                    literal(text, MAX_VALUE_CHARS),
-                    text.chars().nth(MAX_VALUE_CHARS).is_some(),
-                ),
-                _ => (value.preview(), false),
-            };
-            let spans = [theme.span(text, Tone::Plain)]
-                .into_iter()
-                .chain(is_cut.then(|| theme.symbol_span(Symbol::Cut, Tone::Dim)));
-            story.push(Paragraph {
-                label: "value",
-                spans: spans.collect(),
-            });
-        }
-        let cover = match line.is_some_and(|line| outline.is_left_unsigned(line)) {
-            true => "No. It is outside the signed bytes, so anyone could have changed it.",
-            false => outline.standing.answer(),
-        };
-        story.push(Paragraph::new("signed?", theme.span(cover, Tone::Plain)));
-        let readers = self.lit.readers.iter().map(|&row| &self.tree.rows[row]);
-        let mut spans: Vec<_> = readers
-            .take(MAX_LISTED)
-            .flat_map(|row| {
-                [
-                    theme.outcome(row.outcome),
-                    theme.span(format!(" {}  ", row.title), Tone::Plain),
-                ]
-            })
-            .collect();
-        spans.extend((self.lit.readers.len() > MAX_LISTED).then(|| {
-            theme.span(
-                format!("and {} more", grouped(self.lit.readers.len() - MAX_LISTED)),
-                Tone::Dim,
-            )
-        }));
-        story.extend((!spans.is_empty()).then_some(Paragraph {
-            label: "read by",
-            spans,
-        }));
-        Details {
-            title: theme.separated(
-                title
-                    .into_iter()
-                    .flatten()
-                    .map(|words| theme.span(words, Tone::Strong)),
-            ),
-            story,
-            ..Details::default()
-        }
+fn value_paragraph(theme: Theme, value: &Json) -> Paragraph {
+    let Json::String(text) = value else {
+        return plain(theme, "value", &value.preview());
+    };
+    let mut paragraph = plain(theme, "value", &literal(text, MAX_VALUE_CHARS));
+    if text.chars().nth(MAX_VALUE_CHARS).is_some() {
+        paragraph
+            .spans
+            .push(theme.symbol_span(Symbol::Cut, Tone::Dim));
+    }
+    paragraph
+}
+
+fn read_by(view: &ReceiptView, theme: Theme) -> Paragraph {
+    let readers = &view.lit.readers;
+    let mut spans = Vec::new();
+    for &reader in readers.iter().take(MAX_LISTED) {
+        let row = &view.tree.rows[reader];
+        spans.push(theme.outcome(row.outcome));
+        spans.push(theme.span(format!(" {}  ", row.title), Tone::Plain));
+    }
+    if readers.len() > MAX_LISTED {
+        let words = format!("and {} more", grouped(readers.len() - MAX_LISTED));
+        spans.push(theme.span(words, Tone::Dim));
+    }
+    Paragraph {
+        label: "read by",
+        spans,
     }
 }

@@ -3,7 +3,7 @@
 use ratatui::text::{Line, Span};
 
 use super::Surroundings;
-use crate::app::inspector::receipt::Receipt;
+use crate::app::inspector::receipt::ReceiptView;
 use crate::app::present::paragraph::{cut, cut_start, spread, width, wrap};
 use crate::app::present::theme::{Symbol, Theme, Tone, status_look, status_word};
 use crate::app::present::{headline, story};
@@ -11,106 +11,118 @@ use crate::app::present::{headline, story};
 /// Less of a file's name than this says nothing.
 const MIN_PLACE_WIDTH: usize = 10;
 
-impl Receipt {
-    pub(super) fn head(
-        &self,
-        theme: Theme,
-        surroundings: &Surroundings,
-        room: usize,
-    ) -> Vec<Line<'static>> {
-        let (status, room) = (self.report.status(), room.saturating_sub(2));
-        let mut left = match self.is_hypothetical() {
-            false => vec![
-                theme.badge(status_look(status), status_word(status)),
-                Span::raw(" "),
-            ],
-            true => vec![
-                theme.what_if_badge(),
-                theme.span(
-                    format!(" would be {}", status_word(status)),
-                    Tone::Hypothetical,
-                ),
-                theme.symbol_span(Symbol::Separator, Tone::Dim),
-            ],
-        };
-        left.extend(headline::caveat(theme, &self.report));
-        left.extend(headline::summary(theme, &self.report));
-        let position = surroundings
-            .position
-            .as_ref()
-            .map(|position| theme.span(format!(" {position}"), Tone::Dim));
-        let position: Vec<_> = position
-            .into_iter()
-            .filter(|span| width(&left) + span.width() < room)
-            .collect();
-        let mut rows = vec![left];
+pub fn lines(
+    view: &ReceiptView,
+    theme: Theme,
+    surroundings: &Surroundings,
+    screen_width: usize,
+) -> Vec<Line<'static>> {
+    let room = screen_width.saturating_sub(2);
+    let mut rows = vec![verdict(view, theme)];
+    rows.extend(packed(theme, basis(view, theme, surroundings), room));
 
-        let mut parts = headline::basis(theme, &self.report);
-        if self.is_hypothetical() {
-            parts.insert(
-                0,
-                theme.span(
-                    format!("the real file is {}", status_word(self.real_status())),
-                    Tone::Strong,
-                ),
-            );
+    // What stands at the right edge of each of those rows.
+    let mut ends = vec![Vec::new(); rows.len()];
+    if let Some(position) = &surroundings.position {
+        let position = theme.span(format!(" {position}"), Tone::Dim);
+        if width(&rows[0]) + position.width() < room {
+            ends[0].push(position);
         }
-        parts.extend(
-            (surroundings.release_was_typed && self.report.profile().is_some())
-                .then(|| theme.span("you typed the release", Tone::Plain)),
-        );
-        rows.extend(packed(theme, parts, room));
-        self.add_place(theme, &mut rows, position, room);
-        for &anomaly in &surroundings.anomalies {
-            rows.push(cut(theme, story::of_anomaly(theme, anomaly, ""), room));
-        }
-        if let Some(sample) = surroundings.sample {
-            let caption = [
-                theme.span(format!("{} ", sample.caption), Tone::Accent),
-                theme.span(sample.next, Tone::Plain),
-            ];
-            rows.extend(wrap(&caption, room).into_iter().map(|line| line.spans));
-        }
-        rows.into_iter()
-            .map(|spans| Line::from([vec![Span::raw(" ")], spans].concat()))
-            .collect()
     }
+    add_place(view, theme, &rows, &mut ends, room);
 
-    /// Puts the position at the end of the first row, and the file's name where it fits best.
-    fn add_place(
-        &self,
-        theme: Theme,
-        rows: &mut [Vec<Span<'static>>],
-        position: Vec<Span<'static>>,
-        room: usize,
-    ) {
-        let mut ends = vec![Vec::new(); rows.len()];
-        ends[0] = position;
-        let free = |row: usize| room.saturating_sub(width(&rows[row]) + width(&ends[row]) + 2);
-        let name = self
-            .place
-            .rsplit(std::path::is_separator)
-            .next()
-            .filter(|_| self.report.pointer().is_empty());
-        let name = name.unwrap_or(&self.place);
-        let row = (0..rows.len())
-            .rev()
-            .max_by_key(|&row| free(row).min(name.len()))
-            .unwrap_or(0);
-        if let free @ MIN_PLACE_WIDTH.. = free(row) {
-            let text = if self.place.len() <= free {
-                &self.place
-            } else {
-                name
-            };
-            ends[row].splice(
-                ..0,
-                cut_start(theme, vec![theme.span(text, Tone::Dim)], free),
-            );
+    let mut lines = Vec::new();
+    for (row, end) in rows.into_iter().zip(ends) {
+        lines.push(Line::from(spread(theme, row, end, room)));
+    }
+    for &anomaly in &surroundings.anomalies {
+        let words = story::of_anomaly(theme, anomaly, "");
+        lines.push(Line::from(cut(theme, words, room)));
+    }
+    if let Some(sample) = surroundings.sample {
+        let caption = [
+            theme.span(format!("{} ", sample.caption), Tone::Accent),
+            theme.span(sample.next, Tone::Plain),
+        ];
+        lines.extend(wrap(&caption, room));
+    }
+    for line in &mut lines {
+        line.spans.insert(0, Span::raw(" "));
+    }
+    lines
+}
+
+/// The status and what the receipt says. A what-if never gets a status badge.
+fn verdict(view: &ReceiptView, theme: Theme) -> Vec<Span<'static>> {
+    let status = view.report.status();
+    let word = status_word(status);
+    let mut spans = if view.is_hypothetical() {
+        vec![
+            theme.what_if_badge(),
+            theme.span(format!(" would be {word}"), Tone::Hypothetical),
+            theme.symbol_span(Symbol::Separator, Tone::Dim),
+        ]
+    } else {
+        vec![theme.badge(status_look(status), word), Span::raw(" ")]
+    };
+    spans.extend(headline::caveat(theme, &view.report));
+    spans.extend(headline::summary(theme, &view.report));
+    spans
+}
+
+/// What the verdict rests on.
+fn basis(view: &ReceiptView, theme: Theme, surroundings: &Surroundings) -> Vec<Span<'static>> {
+    let mut parts = Vec::new();
+    if view.is_hypothetical() {
+        let words = format!("the real file is {}", status_word(view.real_status()));
+        parts.push(theme.span(words, Tone::Strong));
+    }
+    parts.extend(headline::basis(theme, &view.report));
+    if surroundings.release_was_typed && view.report.profile().is_some() {
+        parts.push(theme.span("you typed the release", Tone::Plain));
+    }
+    parts
+}
+
+/// Puts the receipt's path, or else its name, at the end of the first row that shows most of it.
+fn add_place(
+    view: &ReceiptView,
+    theme: Theme,
+    rows: &[Vec<Span<'static>>],
+    ends: &mut [Vec<Span<'static>>],
+    room: usize,
+) {
+    let name = short_place(view);
+    let free_in = |row: usize| room.saturating_sub(width(&rows[row]) + width(&ends[row]) + 2);
+    let mut best = 0;
+    for row in 1..rows.len() {
+        if free_in(row).min(name.len()) > free_in(best) {
+            best = row;
         }
-        for (row, end) in rows.iter_mut().zip(ends) {
-            *row = spread(theme, std::mem::take(row), end, room);
-        }
+    }
+    let free = free_in(best);
+    if free < MIN_PLACE_WIDTH {
+        return;
+    }
+    let text = if view.place.len() <= free {
+        &view.place
+    } else {
+        name
+    };
+    let mut end = cut_start(theme, vec![theme.span(text, Tone::Dim)], free);
+    end.append(&mut ends[best]);
+    ends[best] = end;
+}
+
+/// The place without its folders.
+fn short_place(view: &ReceiptView) -> &str {
+    // A JSON pointer has slashes too, so a place with one is left whole.
+    if !view.report.pointer().is_empty() {
+        return &view.place;
+    }
+    match view.place.rsplit_once(std::path::is_separator) {
+        Some((_, name)) => name,
+        None => &view.place,
     }
 }
 
@@ -119,15 +131,14 @@ fn packed(theme: Theme, parts: Vec<Span<'static>>, room: usize) -> Vec<Vec<Span<
     let mut rows: Vec<Vec<Span>> = Vec::new();
     for part in parts {
         let separator = theme.symbol_span(Symbol::Separator, Tone::Dim);
-        match rows.last_mut() {
-            Some(row) if width(row) + separator.width() + part.width() <= room => {
-                row.extend([separator, part])
-            }
-            _ => rows.extend(
-                wrap(&[part], room)
-                    .into_iter()
-                    .map(|line| cut(theme, line.spans, room)),
-            ),
+        if let Some(row) = rows.last_mut()
+            && width(row) + separator.width() + part.width() <= room
+        {
+            row.extend([separator, part]);
+            continue;
+        }
+        for line in wrap(&[part], room) {
+            rows.push(cut(theme, line.spans, room));
         }
     }
     rows

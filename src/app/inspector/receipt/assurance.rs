@@ -6,28 +6,36 @@ use crate::app::present::theme::{Theme, Tone};
 use crate::{Cover, Report};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum Assurance {
     Signed,
+    /// A digest in the signed receipt leads to it.
     Linked,
+    /// It would be signed or linked, but no signature holds under a trusted key.
     Unauthenticated,
     Unsigned,
     /// The file, when another document holds what is signed.
     Stored,
-    /// The bytes over which a diagnosis found the signature to verify, under a trusted key or under another.
+    /// The bytes over which a diagnosis found the signature to verify, under a trusted key.
     AsSigned,
+    /// The same, under a key that is not trusted.
     AsSignedByStranger,
 }
 
-impl Standing {
+impl Assurance {
     /// Of the report's document at this position. The first is the file.
     pub fn of(report: &Report, position: usize) -> Self {
-        match (report.documents()[position].cover, report.is_authentic()) {
-            (Cover::Nothing, _) if position == 0 && report.signed_bytes().is_some() => Self::Stored,
-            (Cover::Nothing, _) => Self::Unsigned,
-            (_, false) => Self::Unauthenticated,
-            (Cover::Signature, true) => Self::Signed,
-            (Cover::Digests, true) => Self::Linked,
+        match report.documents()[position].cover {
+            Cover::Nothing if position == 0 && report.signed_bytes().is_some() => Self::Stored,
+            Cover::Nothing => Self::Unsigned,
+            _ if !report.is_authentic() => Self::Unauthenticated,
+            Cover::Signature => Self::Signed,
+            Cover::Digests => Self::Linked,
         }
+    }
+
+    /// Whether the document could be taken for authentic, and is not.
+    pub fn is_doubtful(self) -> bool {
+        matches!(self, Self::Unauthenticated | Self::AsSignedByStranger)
     }
 
     pub fn title(self, theme: Theme) -> Span<'static> {
@@ -42,7 +50,7 @@ impl Standing {
         }
     }
 
-    /// Whether a value in the document is signed.
+    /// The answer to "is this value signed?".
     pub fn answer(self) -> &'static str {
         match self {
             Self::Signed => "Yes. It is in the bytes that the signature holds over.",
