@@ -11,6 +11,8 @@ const REJECTED: &str =
 /// It prints `cooked` only if the terminal has its line editing and its echo.
 const REPORT: &str =
     "echo \"exit $?\"; stty -a | grep -q ' icanon .* echo ' && echo cooked; echo reported; read _";
+/// What the shell reports for the inspector when it has stopped.
+const STOPPED: i32 = 128 + signal_hook::consts::SIGSTOP;
 
 /// Starts a command, with [`REPORT`] after it, and waits for its first screen.
 fn inspecting(command: &str) -> Pty {
@@ -70,10 +72,8 @@ fn a_pipe_is_inspected_with_keys_from_the_terminal() {
 #[test]
 fn leaving_before_a_pipe_has_ended_is_not_a_success() {
     let folder = Folder::new();
-    let (path, pipe) = (
-        folder.put("a.jsonl", ledger((0..3).map(passing))),
-        format!("{folder}/pipe"),
-    );
+    let path = folder.put("a.jsonl", ledger((0..3).map(passing)));
+    let pipe = format!("{folder}/pipe");
     let mut session = inspecting(&format!(
         "mkfifo {pipe}; exec 3<>{pipe}; cat {path} >&3; counterfoil {EVALUATOR_KEY} < {pipe}"
     ));
@@ -89,10 +89,32 @@ fn suspending_gives_the_terminal_back_until_it_resumes() {
     let mut session = inspecting(&format!(
         "set -m; {REJECTED}; {REPORT}; printf '\\033[2J'; fg"
     ));
-    session.press("\x1a").assert_given_back(148);
+    session.press("\x1a").assert_given_back(STOPPED);
     assert_has(session.press("\n").wait_for("q quit").screen(), "REJECTED");
     assert_eq!(session.modes(), [true; 4]);
     session.press("q").assert_given_back(1);
+}
+
+#[test]
+fn a_stop_from_outside_gives_the_terminal_back_until_it_resumes() {
+    let folder = Folder::new();
+    let job = format!("sh -c 'echo $$ > {folder}/pid; exec {REJECTED}'");
+    let mut session = inspecting(&format!("set -m; {job}; {REPORT}; printf '\\033[2J'; fg"));
+    shell(&format!("kill -TSTP {}", folder.read("pid")));
+    session.assert_given_back(STOPPED);
+    assert_has(session.press("\n").wait_for("q quit").screen(), "REJECTED");
+    assert_eq!(session.modes(), [true; 4]);
+    session.press("q").assert_given_back(1);
+}
+
+#[test]
+fn it_does_not_stop_when_no_shell_could_resume_it() {
+    let folder = Folder::new();
+    let mut session = inspecting(&format!("sh -c 'echo $$ > {folder}/pid; exec {REJECTED}'"));
+    shell(&format!("kill -TSTP {}", folder.read("pid")));
+    session.press("\x1a?").wait_for("Esc closes");
+    assert_eq!(session.modes(), [true; 4]);
+    session.press("\x03").assert_given_back(1);
 }
 
 #[test]
