@@ -59,7 +59,7 @@ impl Wrapping<'_> {
     }
 
     /// The offset of each glyph in a row of text.
-    pub fn glyph_starts(&self, row: usize) -> Vec<usize> {
+    fn glyph_starts(&self, row: usize) -> Vec<usize> {
         let end = self.range(row).end;
         let mut starts = Vec::new();
         let mut at = row;

@@ -122,7 +122,8 @@ impl Painter<'_> {
     fn text(&mut self, row: Range<usize>) -> Vec<Span<'static>> {
         let wrapping = self.view.wrapping();
         let mut spans = Vec::new();
-        for at in wrapping.glyph_starts(row.start) {
+        let mut at = row.start;
+        while at < row.end {
             let glyph = wrapping.glyph(at);
             let tone = if glyph.is_escape {
                 Tone::Apart
@@ -135,6 +136,7 @@ impl Painter<'_> {
             } else {
                 push(&mut spans, &glyph.text, style);
             }
+            at = glyph.bytes.end;
         }
         spans
     }
