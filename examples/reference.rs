@@ -1,10 +1,8 @@
 //! Writes the manual's two reference pages from the program's own tables: `cargo run --example reference`.
 
-#[path = "support/generated.rs"]
-mod generated;
-
 use counterfoil::app::inspector::keys;
 use counterfoil::app::output::explain;
+use support::generated;
 
 const NOTICE: &str = "<!-- `cargo run --example reference` writes this page. -->";
 
@@ -47,5 +45,5 @@ fn main() -> std::io::Result<()> {
 
 #[test]
 fn the_reference_pages_are_current() {
-    generated::assert_current(files());
+    generated::assert_current("reference", files());
 }

@@ -8,8 +8,7 @@ use ed25519_dalek::{Signature, VerifyingKey};
 use rayon::prelude::*;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-
-use crate::mint::*;
+use support::mint::*;
 
 /// Writes `count` lines, which are made on every core.
 pub fn write_lines<T: ToString>(path: &str, count: usize, line: impl Fn(usize) -> T + Sync) {

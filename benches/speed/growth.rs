@@ -3,10 +3,10 @@
 use std::fs;
 
 use serde_json::{Value, json};
+use support::mint::*;
 
 use crate::ledgers::write_actions;
 use crate::measure::{Target::AtMost, *};
-use crate::mint::*;
 
 fn tenfold(what: &str, large: usize, exit: i32, write: impl Fn(&str, usize) -> String) {
     let key = Key::named("evaluator").hex();
@@ -31,7 +31,11 @@ fn document(what: &str, large: usize, exit: i32, make: impl Fn(usize) -> Value) 
 
 pub fn passing_fixture(body: &Value, output: &Value) -> Value {
     let action = Action::new(body);
-    action.fixture(&evaluation(&action.action_ref, "PASS"), output, true)
+    action.fixture(
+        &evaluation(&action.action_ref, "PASS"),
+        output,
+        Signing::Signed,
+    )
 }
 
 pub fn run() {

@@ -7,12 +7,12 @@ use counterfoil::app::inspector::keys::key_named;
 use counterfoil::{Context, Effort, GivenKey, Status};
 use crossterm::event::Event;
 use serde_json::{Value, json};
+use support::driver::Driver;
+use support::mint::*;
 
 use crate::data::evaluated;
-use crate::driver::Driver;
 use crate::growth::passing_fixture;
 use crate::measure::{Target::*, *};
-use crate::mint::*;
 
 pub fn run() {
     let key = Key::named("evaluator");

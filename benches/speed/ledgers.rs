@@ -7,8 +7,8 @@ use serde_json::json;
 
 use crate::data::{Bare, evaluated, write_lines};
 use crate::measure::{Target::*, *};
-use crate::mint::*;
-use crate::pty::Pty;
+use support::mint::*;
+use support::pty::Pty;
 
 const COUNT: usize = 100_000;
 /// The fastest script that is known for the job. It is not part of the project.

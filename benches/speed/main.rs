@@ -4,16 +4,10 @@
 #![allow(clippy::unwrap_used, reason = "all of its input is its own")]
 
 mod data;
-#[path = "../../examples/support/driver.rs"]
-mod driver;
 mod growth;
 mod latency;
 mod ledgers;
 mod measure;
-#[path = "../../examples/support/mint.rs"]
-mod mint;
-#[path = "../../examples/support/pty.rs"]
-mod pty;
 
 fn main() {
     let sections: [(&str, fn()); 5] = [

@@ -1,10 +1,10 @@
 //! Clocks, peak memory, and the rows of the table.
 
+use support::pty::search_path;
+
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
-
-use crate::pty::search_path;
 
 pub enum Target {
     AtLeast(f64),

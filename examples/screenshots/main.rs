@@ -1,13 +1,10 @@
 //! Writes `screenshots/` from the real renderer: `cargo run --example screenshots`.
 
-#[path = "../support/driver.rs"]
-mod driver;
-#[path = "../support/generated.rs"]
-mod generated;
 mod svg;
 
 use anyhow::Result;
-use driver::Driver;
+use support::driver::Driver;
+use support::generated;
 use svg::{DARK, LIGHT};
 
 const EZA: &str =
@@ -82,5 +79,6 @@ fn main() -> Result<()> {
 
 #[test]
 fn the_screenshots_are_current() -> Result<()> {
-    files().map(generated::assert_current)
+    generated::assert_current("screenshots", files()?);
+    Ok(())
 }

@@ -2,12 +2,11 @@
 
 #![no_main]
 
-#[path = "../../examples/support/driver.rs"]
-mod driver;
 mod support;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use ::support::driver;
 use counterfoil::Report;
 use counterfoil::app::inspector::keys;
 use counterfoil::app::present::gate::is_hidden;

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
+use support::driver::Driver;
 
-use crate::driver::Driver;
-use crate::support::*;
+use crate::common::*;
 
 const SAMPLES: [&str; 9] = [
     "eza/read.json",

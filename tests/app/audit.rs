@@ -1,7 +1,8 @@
 //! The files that an audit writes.
 
-use crate::mint::*;
-use crate::support::*;
+use support::mint::*;
+
+use crate::common::*;
 
 fn audit(folder: &Folder, receipts: &str) -> Ran {
     let path = folder.put("in.jsonl", receipts);

@@ -1,6 +1,6 @@
 //! Each command's exact output and exit status.
 
-use crate::support::*;
+use crate::common::*;
 
 fn transcript(commands: &[&str]) -> String {
     let one = |command: &&str| {

@@ -1,9 +1,9 @@
 //! Files as people save and send them.
 
 use serde_json::{Value, json};
+use support::mint::*;
 
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 const VERIFIED: &str = "VERIFIED_EVIDENCE_ONLY";
 

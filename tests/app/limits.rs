@@ -2,7 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
-use crate::support::*;
+use crate::common::*;
 
 const CAP: &str = "ulimit -v 1048576";
 

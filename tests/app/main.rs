@@ -6,15 +6,10 @@
 mod agreement;
 mod audit;
 mod commands;
-#[path = "../../examples/support/driver.rs"]
-mod driver;
+mod common;
 mod files;
 mod inspector;
 mod limits;
 mod manual;
-#[path = "../../examples/support/mint.rs"]
-mod mint;
-#[path = "../../examples/support/pty.rs"]
 mod pty;
-mod support;
 mod terminal;

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::*;
+use crate::common::*;
 
 /// In a `console` block, `$ ` starts a command, and what follows must be in its output. `…` stands for the rest.
 fn run_examples(page: &str) -> usize {

@@ -3,8 +3,8 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::common::*;
 use crate::pty::{PATIENCE, Pty};
-use crate::support::*;
 
 const REJECTED: &str =
     "counterfoil fixtures/continuity/edited.json --key fixtures/keys/evaluator.pub";

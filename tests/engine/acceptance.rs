@@ -2,9 +2,9 @@
 
 use counterfoil::Replay;
 use serde_json::{Value, json};
+use support::mint::*;
 
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 /// The recomputed state and reason code. Numbers in the output are given as text, to keep their spelling.
 fn recompute(body: &Value, output: &str) -> String {
@@ -12,7 +12,7 @@ fn recompute(body: &Value, output: &str) -> String {
     let fixture = action.fixture(
         &evaluation(&action.action_ref, "PASS"),
         &json!("OUTPUT"),
-        true,
+        Signing::Signed,
     );
     let report = report(
         fixture.to_string().replace("\"OUTPUT\"", output),

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use counterfoil::{Check, Cover, Detail, Evidence, Input, Outcome, Report, Spot, Status};
+use support::mint::*;
 
 use crate::cases::{self, Case};
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 fn first_report(case: &Case) -> Report {
     reports(&case.bytes, &case.context).remove(0)

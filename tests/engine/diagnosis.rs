@@ -6,11 +6,11 @@ use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE, Engine};
 use counterfoil::{Context, Diagnosis, Effort};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256, Sha512};
+use support::mint::*;
 
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
-fn diagnose(receipt: impl ToString, context: &Context, effort: Effort) -> Diagnosis {
+fn diagnose(receipt: impl ToText, context: &Context, effort: Effort) -> Diagnosis {
     let report = report(receipt, context);
     assert!(report.is_diagnosable());
     report.diagnose(&context.trust, effort).unwrap()
@@ -21,7 +21,7 @@ fn diagnose(receipt: impl ToString, context: &Context, effort: Effort) -> Diagno
 struct Log(String);
 
 impl Log {
-    fn expect(&mut self, receipt: impl ToString, context: &Context, ids: &str, message: &[u8]) {
+    fn expect(&mut self, receipt: impl ToText, context: &Context, ids: &str, message: &[u8]) {
         let proof = diagnose(receipt, context, Effort::Full)
             .proof
             .unwrap_or_else(|| panic!("{ids} was not found"));
@@ -62,7 +62,8 @@ fn spaced(text: &str) -> String {
 fn a_signers_mistakes() {
     let (mut log, key) = (Log::default(), Key::named("evaluator"));
     let core = with(&passing(), "/policy_ref", "<é~&😀>\u{2028}");
-    let (text, in_order) = (canonical(&core), core.to_string());
+    let text = canonical(&core);
+    let in_order = compact(&core);
     let ascii = |text: &str| {
         text.replace('é', "\\u00e9")
             .replace('😀', "\\ud83d\\ude00")
@@ -73,15 +74,15 @@ fn a_signers_mistakes() {
         .replace('>', "\\u003e")
         .replace('&', "\\u0026")
         .replace('\u{2028}', "\\u2028");
-    let sorted: Value = serde_json::from_str(&text).unwrap();
     let block = json!({"alg": "ed25519", "key_id": EVALUATOR, "public_key": key.spki()});
     let messages: [(&str, Vec<u8>); 17] = [
         ("unsorted_members", in_order.clone().into()),
         ("spaced_json", spaced(&text).into()),
-        ("indented_json", format!("{sorted:#}").into()),
+        // A `Value` prints its members in alphabetical order.
+        ("indented_json", format!("{core:#}").into()),
         (
             "unsorted_members indented_json",
-            format!("{core:#}").replace("\n  ", "\n    ").into(),
+            pretty(&core).trim_end().replace("\n  ", "\n    ").into(),
         ),
         ("ascii_escapes", ascii(&text).into()),
         ("html_escapes", html.into()),
@@ -108,7 +109,7 @@ fn a_signers_mistakes() {
         (
             "unsorted_members signature_block_signed",
             with(&core, "/signature", with(&block, "/signature", ""))
-                .to_string()
+                .to_text()
                 .into(),
         ),
         (
@@ -124,7 +125,7 @@ fn a_signers_mistakes() {
         log.expect(key.record_over(&core, &message), &trusting(), ids, &message);
     }
     log.expect(
-        key.record_over(&sorted, in_order.as_bytes()),
+        canonical(&key.record_over(&core, in_order.as_bytes())),
         &trusting(),
         "unsorted_members",
         in_order.as_bytes(),
@@ -148,7 +149,7 @@ fn a_signers_mistakes() {
         );
     }
 
-    let payload = eza_read().to_string().into_bytes();
+    let payload = eza_read().to_text().into_bytes();
     let whole = [EZA_PREFIX, &payload].concat();
     for (ids, message) in [
         ("missing_prefix", payload.clone()),
@@ -204,7 +205,7 @@ fn edits_after_signing() {
     let sar = Key::named("witness").sar(&sar_core("task"));
     let message = Sha256::digest(canonical(&sar_core("task")));
     log.expect(
-        sar.to_string().replace("0.95", "0.90"),
+        sar.to_text().replace("0.95", "0.90"),
         &witnessing(),
         "character_changed",
         &message,
@@ -227,32 +228,40 @@ fn edits_after_signing() {
         "timestamp_respelled",
         &message,
     );
-    let sorted: Value = serde_json::from_str(&canonical(&sar_core("task"))).unwrap();
+    let core = sar_core("task");
     for (ids, signed) in [
-        ("unsorted_members", sar_core("task").to_string()),
+        ("unsorted_members", compact(&core)),
         (
             "member_removed",
-            canonical(&with(&sorted, "/counterparty", Value::Null)),
+            canonical(&with(&core, "/counterparty", Value::Null)),
         ),
     ] {
         let message = Sha256::digest(signed);
         log.expect(
-            Key::named("witness").sar_over(&sorted, &message),
+            canonical(&Key::named("witness").sar_over(&core, &message)),
             &witnessing(),
             ids,
             &message,
         );
     }
 
-    let (read, compact) = (eza_read(), eza_read().to_string());
+    let (read, compact) = (eza_read(), eza_read().to_text());
     let with_spaces = spaced(&compact)
         .replace("null,", "null, ")
         .replace("},", "}, ");
     for (ids, sent, signed) in [
-        ("payload_reformatted", format!("{read:#}"), &compact),
+        (
+            "payload_reformatted",
+            pretty(&read).trim_end().to_owned(),
+            &compact,
+        ),
         ("payload_reformatted", compact.clone(), &with_spaces),
         ("payload_reformatted", compact.clone(), &canonical(&read)),
-        ("payload_reformatted", compact.clone(), &format!("{read:#}")),
+        (
+            "payload_reformatted",
+            compact.clone(),
+            &pretty(&read).trim_end().to_owned(),
+        ),
         (
             "payload_reformatted",
             compact.clone(),
@@ -458,8 +467,8 @@ fn a_signature_that_holds_or_was_not_checked_has_no_diagnosis() {
 
 #[test]
 fn an_edited_reason_code_is_found_in_the_profiles_words() {
-    let signed = [EZA_PREFIX, eza_read().to_string().as_bytes()].concat();
-    let sent = with(&eza_read(), "/result/record/reason_code", "NO_SAFE_PATH").to_string();
+    let signed = [EZA_PREFIX, eza_read().to_text().as_bytes()].concat();
+    let sent = with(&eza_read(), "/result/record/reason_code", "NO_SAFE_PATH").to_text();
     Log::default().expect(
         Key::named("evidence").eza_over(sent.as_bytes(), &signed),
         &trusting(),

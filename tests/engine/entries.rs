@@ -2,12 +2,12 @@
 
 use counterfoil::{Context, Detail, EditError, Entry, Report, Status};
 use serde_json::{Value, json};
+use support::mint::*;
 
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 /// Each entry's pointer, format and problems.
-pub fn found(document: impl ToString) -> Vec<String> {
+pub fn found(document: impl ToText) -> Vec<String> {
     let describe = |report: &Report| {
         format!(
             "{} {} {}",
@@ -18,7 +18,7 @@ pub fn found(document: impl ToString) -> Vec<String> {
         .trim()
         .to_owned()
     };
-    reports(document.to_string(), &trusting())
+    reports(document.to_text(), &trusting())
         .iter()
         .map(describe)
         .collect()
@@ -29,7 +29,7 @@ pub fn fixture(rows: u32) -> Value {
     action.fixture(
         &evaluation(&action.action_ref, "PASS"),
         &report_output(rows),
-        true,
+        Signing::Signed,
     )
 }
 

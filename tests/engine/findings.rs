@@ -3,9 +3,9 @@
 use counterfoil::Detail;
 use counterfoil::join::{Actions, Anomaly, Contribution, Join};
 use serde_json::{Value, json};
+use support::mint::*;
 
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 fn join(entries: &[Value], material: &[Value]) -> Actions {
     let mut context = bare(&["evaluator", "executor"]);

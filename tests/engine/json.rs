@@ -2,9 +2,9 @@
 
 use counterfoil::json::{self, Span};
 use serde_json::json;
+use support::mint::with;
 
-use crate::mint::with;
-use crate::support::*;
+use crate::common::*;
 
 fn canonical(text: &str) -> String {
     String::from_utf8(tree(text).canonical()).unwrap()
@@ -69,7 +69,9 @@ fn a_large_object_finds_every_member_and_its_first_repeat() {
         .map(|index| format!("\"m{index}\":{index},"))
         .collect();
     let value = json::parse(&format!("{{{members}\"m7\":-1}}")).unwrap();
-    assert!((0..100).all(|index| value.get(&format!("m{index}")) == Some(&tree(index))));
+    assert!(
+        (0..100).all(|index| value.get(&format!("m{index}")) == Some(&tree(index.to_string())))
+    );
     assert_eq!(
         (
             value.get("m"),

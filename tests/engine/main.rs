@@ -5,14 +5,12 @@
 mod acceptance;
 mod cases;
 mod checks;
+mod common;
 mod diagnosis;
 mod entries;
 mod findings;
 mod json;
 mod material;
-#[path = "../../examples/support/mint.rs"]
-mod mint;
 mod profile;
 mod properties;
-mod support;
 mod trust;

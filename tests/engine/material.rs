@@ -1,10 +1,10 @@
 //! Which pieces a replay draws on, and what it says of them.
 
 use serde_json::{Value, json};
+use support::mint::*;
 
+use crate::common::*;
 use crate::entries::{fixture, found};
-use crate::mint::*;
-use crate::support::*;
 
 #[test]
 fn outputs_that_only_a_digest_tells_apart_differ_when_one_is_taken() {
@@ -62,7 +62,11 @@ fn a_soft_acceptance_check_warns_where_a_hard_one_fails() {
     let check = |behavior| json!({"kind": "field_present", "inputs": {"output_path": "$.a"}, "failure_behavior": behavior});
     let action = Action::new(&body("a", json!([check("INDETERMINATE"), check("FAIL")])));
     let report = report(
-        action.fixture(&evaluation(&action.action_ref, "FAIL"), &json!({}), true),
+        action.fixture(
+            &evaluation(&action.action_ref, "FAIL"),
+            &json!({}),
+            Signing::Signed,
+        ),
         &trusting(),
     );
     let steps = &report

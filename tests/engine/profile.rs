@@ -2,9 +2,9 @@
 
 use counterfoil::{Digest, Profile};
 use serde_json::{Value, json};
+use support::mint::*;
 
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 const STORED: &str = include_str!("stored/profile-v1.toml");
 

@@ -7,9 +7,9 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
+use support::mint::*;
 
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 static GENUINE: LazyLock<Vec<(Value, Context)>> = LazyLock::new(genuine);
 
@@ -130,7 +130,7 @@ fn statement(receipt: &Value, context: &Context) -> (Value, impl Fn(&str, Value)
             Some(_) => with(
                 receipt,
                 "/payload_hex",
-                hex::encode(with(&signed, pointer, value).to_string()),
+                hex::encode(compact(&with(&signed, pointer, value))),
             ),
             None => with(receipt, pointer, value),
         },

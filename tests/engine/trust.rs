@@ -3,9 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use counterfoil::{Context, GivenKey, KeyError, KeyList, Status, Trust};
 use serde_json::{Value, json};
+use support::mint::*;
 
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 fn publication(key: &Key) -> Value {
     json!({"schema_id": "ds.defaultsettlement_publication_key.v0.1", "key_alg": "ed25519", "public_key": key.spki(), "publication_key_fingerprint": key.fingerprint()})

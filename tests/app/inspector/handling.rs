@@ -6,7 +6,7 @@ use crossterm::event::{
 };
 
 use super::*;
-use crate::support::*;
+use crate::common::*;
 
 fn click<'a>(driver: &'a mut Driver, text: &str) -> &'a mut Driver {
     let place = place_of(driver, text);

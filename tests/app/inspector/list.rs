@@ -8,10 +8,10 @@ use counterfoil::app::session::{Options, Session};
 use crossterm::event::{Event, KeyCode};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
+use support::driver::COLOUR;
 
 use super::*;
-use crate::driver::COLOUR;
-use crate::support::*;
+use crate::common::*;
 
 #[test]
 fn the_list_its_filter_and_its_findings() {

@@ -7,9 +7,9 @@ mod screens;
 mod what_if;
 
 use ratatui::style::Color;
+use support::driver::Driver;
 
-use crate::driver::Driver;
-use crate::support::TRUST;
+use crate::common::TRUST;
 
 fn open(name: &str) -> Driver {
     Driver::open(&format!("fixtures/{name} {TRUST}"))

@@ -8,7 +8,7 @@ use proptest::sample::select;
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
-use crate::support::*;
+use crate::common::*;
 
 fn event() -> impl Strategy<Value = Event> {
     let bound = keys::bindings()

@@ -1,11 +1,11 @@
 //! What is on the screen.
 
 use counterfoil::app::present::theme::Theme;
+use support::mint::*;
 use unicode_width::UnicodeWidthStr;
 
 use super::*;
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 #[test]
 fn the_demo_tour() {

@@ -3,7 +3,7 @@
 use counterfoil::app::inspector::Effect;
 
 use super::*;
-use crate::support::*;
+use crate::common::*;
 
 #[test]
 fn checks_run_as_you_type_and_the_real_verdict_stays() {

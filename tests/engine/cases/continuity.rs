@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
+use support::mint::*;
 
 use super::Table;
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 pub fn fill(table: &mut Table) {
     block(table);

@@ -1,17 +1,17 @@
 use serde_json::json;
+use support::mint::*;
 
 use super::Table;
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 pub fn fill(table: &mut Table) {
     let (context, receipt) = (&trusting(), evaluated(&passing()));
-    let text = receipt.to_string();
+    let text = compact(&receipt);
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
 
     table.add(
         "a byte-order mark",
-        format!("\u{feff}{receipt:#}\r\n"),
+        format!("\u{feff}{}\r\n", pretty(&receipt).trim_end()),
         context,
         "",
     );

@@ -1,9 +1,9 @@
 use counterfoil::Digest;
 use serde_json::{Value, json};
+use support::mint::*;
 
 use super::Table;
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 pub fn fill(table: &mut Table) {
     envelope(table);
@@ -22,18 +22,18 @@ fn envelope(table: &mut Table) {
         )
     };
     let padded = |text: String, size: usize| text.clone() + &" ".repeat(size - text.len());
-    let sized = |size| key.eza_bytes(padded(eza_read().to_string(), size).as_bytes());
+    let sized = |size| key.eza_bytes(padded(compact(&eza_read()), size).as_bytes());
 
     table.add("a read", &good, context, "");
     table.add(
         "at the size limit",
-        padded(good.to_string(), 140_000),
+        padded(compact(&good), 140_000),
         context,
         "",
     );
     table.add(
         "past the size limit",
-        padded(good.to_string(), 140_001),
+        padded(compact(&good), 140_001),
         context,
         "fail envelope.size",
     );
@@ -45,13 +45,13 @@ fn envelope(table: &mut Table) {
     );
     table.add(
         "large in a wrapper",
-        format!("[{}}}]", padded(good.to_string().replace('}', ""), 140_000)),
+        format!("[{}}}]", padded(compact(&good).replace('}', ""), 140_000)),
         context,
         "fail envelope.size",
     );
     table.bytes(
         "UTF-16",
-        utf16(&good.to_string(), u16::to_le_bytes),
+        utf16(&compact(&good), u16::to_le_bytes),
         context,
         "fail envelope.encoding",
     );
@@ -162,18 +162,18 @@ fn payload(table: &mut Table) {
     let (context, key, read) = (&trusting(), Key::named("evidence"), eza_read());
     let mut raw =
         |name, bytes: &[u8], problems| table.add(name, key.eza_bytes(bytes), context, problems);
-    raw("an indented payload", format!("{read:#}\n").as_bytes(), "");
+    raw("an indented payload", pretty(&read).as_bytes(), "");
     raw("not JSON", b"{\"kind\": oops}", "fail payload.json");
     raw("not UTF-8", b"{\"kind\":\"\xff\"}", "fail payload.json");
     raw(
         "a mark in the payload",
-        format!("\u{feff}{read}").as_bytes(),
+        format!("\u{feff}{}", compact(&read)).as_bytes(),
         "fail payload.json",
     );
     raw("an array", b"[]", "fail payload.json");
     raw(
         "a repeated name",
-        read.to_string().replacen('{', "{\"kind\":1,", 1).as_bytes(),
+        compact(&read).replacen('{', "{\"kind\":1,", 1).as_bytes(),
         "fail payload.unique_keys",
     );
 

@@ -1,9 +1,9 @@
 use counterfoil::{Context, GivenKey};
 use serde_json::Value;
+use support::mint::*;
 
 use super::Table;
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 const PINNED: &str = "agent:defaultverifier:continuity-v1";
 const IMPOSTOR: &str = "fail signature.valid, fail signature.presented_key";

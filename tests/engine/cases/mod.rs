@@ -8,6 +8,7 @@ mod replay;
 mod sar;
 
 use counterfoil::Context;
+use support::json::ToText;
 
 pub struct Case {
     pub name: String,
@@ -29,8 +30,8 @@ impl Table {
         });
     }
 
-    fn add(&mut self, name: &str, text: impl ToString, context: &Context, problems: &'static str) {
-        self.bytes(name, text.to_string().into_bytes(), context, problems);
+    fn add(&mut self, name: &str, text: impl ToText, context: &Context, problems: &'static str) {
+        self.bytes(name, text.to_text().into_bytes(), context, problems);
     }
 }
 

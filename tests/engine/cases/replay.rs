@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
+use support::mint::*;
 
 use super::Table;
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 const CORE: &str = "/verification/expected_signed_core_canonical_json";
 const KEY: &str = "/verification/public_key_resolution/agent_key_binding_public_key_spki_b64";
@@ -20,7 +20,7 @@ fn chain(table: &mut Table) {
     let action = Action::new(&report_order("a"));
     let core = evaluation(&action.action_ref, "PASS");
     let (good, output) = (
-        action.fixture(&core, &report_output(1000), true),
+        action.fixture(&core, &report_output(1000), Signing::Signed),
         report_output(999),
     );
     let over = |body: Value, state, change: (&str, &str)| {
@@ -28,7 +28,7 @@ fn chain(table: &mut Table) {
         action.fixture(
             &with(&evaluation(&action.action_ref, state), change.0, change.1),
             &output,
-            true,
+            Signing::Signed,
         )
     };
     let (same, other_policy) = (("/policy_ref", POLICY), ("/policy_ref", "policy:other"));
@@ -106,7 +106,7 @@ fn chain(table: &mut Table) {
     add("the wrong reason", no_profile, "fail replay.reason_code");
     add(
         "a known reason under another policy",
-        Action::new(&json!({})).fixture(&elsewhere, &output, true),
+        Action::new(&json!({})).fixture(&elsewhere, &output, Signing::Signed),
         "warn replay.reason_code",
     );
     add(
@@ -174,8 +174,8 @@ fn chain(table: &mut Table) {
             other_policy.1,
         );
         action
-            .fixture(&core, &output, true)
-            .to_string()
+            .fixture(&core, &output, Signing::Signed)
+            .to_text()
             .replace("\"NUMBER\"", number)
     };
     for (number, hashed, problems) in [
@@ -207,8 +207,8 @@ fn chain(table: &mut Table) {
 fn fixtures(table: &mut Table) {
     let action = Action::new(&report_order("a"));
     let core = evaluation(&action.action_ref, "PASS");
-    let [good, unsigned] =
-        [true, false].map(|is_signed| action.fixture(&core, &report_output(1000), is_signed));
+    let [good, unsigned] = [Signing::Signed, Signing::Unsigned]
+        .map(|signing| action.fixture(&core, &report_output(1000), signing));
     let refused = action.refused_invocation();
     table.add(
         "a fixture with no key",
@@ -406,7 +406,7 @@ fn material(table: &mut Table) {
         &[action.fixture(
             &evaluation(&action.action_ref, "PASS"),
             &report_output(999),
-            true,
+            Signing::Signed,
         )],
         "fail replay.state",
     );

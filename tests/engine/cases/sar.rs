@@ -1,8 +1,8 @@
 use serde_json::Value;
+use support::mint::*;
 
 use super::Table;
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
 pub fn fill(table: &mut Table) {
     let (key, core) = (Key::named("witness"), sar_core("task"));

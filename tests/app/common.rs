@@ -3,9 +3,8 @@ use std::{fmt, fs};
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
-
-use crate::mint::*;
-use crate::pty::search_path;
+use support::mint::*;
+use support::pty::search_path;
 
 pub const EZA: &str =
     "--key fixtures/keys/evidence.pub --release-manifest fixtures/release-manifest.json";
@@ -112,10 +111,10 @@ pub fn forged(number: usize) -> Value {
     with(&passing(number), "/evaluation_state", "FAIL")
 }
 
-pub fn ledger(lines: impl IntoIterator<Item: ToString>) -> String {
+pub fn ledger(lines: impl IntoIterator<Item: ToText>) -> String {
     lines
         .into_iter()
-        .map(|line| line.to_string() + "\n")
+        .map(|line| line.to_text() + "\n")
         .collect()
 }
 

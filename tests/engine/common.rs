@@ -1,7 +1,6 @@
 use counterfoil::{Context, Detail, Digest, GivenKey, KeyList, Pieces, Report};
 use serde_json::{Value, json};
-
-use crate::mint::*;
+use support::mint::*;
 
 pub fn given(key: &Key) -> GivenKey {
     GivenKey::parse(&key.der()).unwrap()
@@ -59,8 +58,8 @@ pub fn supplying(documents: &[Value]) -> Context {
     context
 }
 
-pub fn tree(text: impl ToString) -> counterfoil::json::Json {
-    counterfoil::read_json(text.to_string().as_bytes()).unwrap()
+pub fn tree(text: impl ToText) -> counterfoil::json::Json {
+    counterfoil::read_json(text.to_text().as_bytes()).unwrap()
 }
 
 pub fn reports(bytes: impl AsRef<[u8]>, context: &Context) -> Vec<Report> {
@@ -70,8 +69,8 @@ pub fn reports(bytes: impl AsRef<[u8]>, context: &Context) -> Vec<Report> {
 }
 
 /// The report on a document that has one entry.
-pub fn report(text: impl ToString, context: &Context) -> Report {
-    let [report] = reports(text.to_string(), context).try_into().unwrap();
+pub fn report(text: impl ToText, context: &Context) -> Report {
+    let [report] = reports(text.to_text(), context).try_into().unwrap();
     report
 }
 

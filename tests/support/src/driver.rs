@@ -1,10 +1,4 @@
-//! Drives the whole inspector by keys, on a screen in memory, for the screenshots, the tests and the benchmarks.
-
-#![allow(
-    dead_code,
-    clippy::unwrap_used,
-    reason = "each user needs a part of it, and all of its input is its own"
-)]
+//! Drives the whole inspector by keys, on a screen in memory.
 
 use std::path::PathBuf;
 
@@ -85,9 +79,10 @@ impl Driver {
     }
 
     pub fn write(&mut self, text: &str) -> &mut Self {
-        text.chars().fold(self, |driver, character| {
-            driver.send(Event::Key(KeyCode::Char(character).into()))
-        })
+        for character in text.chars() {
+            self.send(Event::Key(KeyCode::Char(character).into()));
+        }
+        self
     }
 
     pub fn point(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Self {
@@ -111,7 +106,8 @@ impl Driver {
         let buffer = self.buffer();
         let mut screen = String::new();
         for y in 0..buffer.area.height {
-            let (mut x, start) = (0, screen.len());
+            let start = screen.len();
+            let mut x = 0;
             while let Some(cell) = buffer.cell((x, y)) {
                 screen.push_str(cell.symbol());
                 x += cell.symbol().width().max(1) as u16;

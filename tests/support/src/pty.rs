@@ -1,11 +1,5 @@
 //! Runs the program in a real pseudo-terminal, for the tests and the benchmarks.
 
-#![allow(
-    dead_code,
-    clippy::unwrap_used,
-    reason = "each user needs a part of it, and all of its input is its own"
-)]
-
 use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -19,14 +13,15 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A `PATH` on which the program that was just built comes first.
 pub fn search_path() -> String {
-    let folder = Path::new(env!("CARGO_BIN_EXE_counterfoil"))
-        .parent()
-        .unwrap();
+    let program = env::var("CARGO_BIN_EXE_counterfoil").expect("Cargo sets it when it runs tests");
+    let folder = Path::new(&program).parent().unwrap();
     format!("{}:{}", folder.display(), env::var("PATH").unwrap())
 }
 
+pub type Shell = Box<dyn Child + Send + Sync>;
+
 pub struct Pty {
-    pub shell: Box<dyn Child + Send + Sync>,
+    pub shell: Shell,
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
     /// The reading thread reads only when asked, so that dropping this closes the terminal.
@@ -42,12 +37,13 @@ impl Pty {
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
         let mut command = CommandBuilder::new("sh");
         command.args(["-c", script]);
-        command.cwd(env!("CARGO_MANIFEST_DIR"));
+        command.cwd(crate::project_root());
         command.env("PATH", search_path());
         command.env("RUST_BACKTRACE", "0");
         command.env_remove("NO_COLOR");
         let shell = pair.slave.spawn_command(command).unwrap();
-        let ((ask, asked), (answer, output)) = (mpsc::channel(), mpsc::channel());
+        let (ask, asked) = mpsc::channel();
+        let (answer, output) = mpsc::channel();
         let mut reader = pair.master.try_clone_reader().unwrap();
         thread::spawn(move || {
             let mut buffer = [0; 8192];
@@ -55,14 +51,14 @@ impl Pty {
                 let _ = answer.send(buffer[..count].to_vec());
             }
         });
-        let (keyboard, parser) = (pair.master.take_writer().unwrap(), vt100::Parser::default());
+        let keyboard = pair.master.take_writer().unwrap();
         Self {
             shell,
             master: pair.master,
             keyboard,
             ask,
             output,
-            parser,
+            parser: vt100::Parser::default(),
             raw: Vec::new(),
         }
     }
@@ -107,7 +103,7 @@ impl Pty {
     }
 
     /// Closes the terminal under the shell.
-    pub fn hang_up(self) -> Box<dyn Child + Send + Sync> {
+    pub fn hang_up(self) -> Shell {
         self.shell
     }
 }
