@@ -1,4 +1,5 @@
-//! Writes the manual's two reference pages from the program's own tables: `cargo run --example reference`.
+//! Writes the manual's two reference pages from the program's own tables:
+//! `cargo run --example reference`.
 
 use counterfoil::app::inspector::keys;
 use counterfoil::app::output::explain;
@@ -16,7 +17,8 @@ Every check has one of five outcomes. `counterfoil explain CHECK` prints a row o
 | `pass` | It ran and holds. |
 | `warn` | It holds, and an auditor should know something. |
 | `fail` | It ran and does not hold. The receipt is `REJECTED`. |
-| `blocked` | It is required and could not run. Unless another check fails, the receipt is `UNVERIFIED`. |
+| `blocked` | It is required and could not run. Unless another check fails, the receipt is \
+`UNVERIFIED`. |
 | `skipped` | It does not apply, or its optional input was not given. |
 
 Check ids are stable. An id has several rows where formats word its rule differently.
@@ -27,8 +29,10 @@ const KEYS: &str = "\
 
 `?` shows them in the inspector. The mouse selects and scrolls, and a second click opens or folds.
 
-After `y`, press `y` for the selected value, `p` for its pointer, `b` for the signed bytes or `r` for the report.
-Copying uses OSC 52, which tmux passes on only with `set-clipboard on`. To select text with the mouse, hold Shift.
+After `y`, press `y` for the selected value, `p` for its pointer, `b` for the signed \
+bytes or `r` for the report.
+Copying uses OSC 52, which tmux passes on only with `set-clipboard on`. To select \
+text with the mouse, hold Shift.
 ";
 
 fn files() -> [generated::File; 2] {

@@ -1,4 +1,5 @@
-//! Draws a screen as SVG. Borders are lines and every word has its own place, so it looks the same in any font.
+//! Draws a screen as SVG. Borders are lines and every word has its own place, so it
+//! looks the same in any font.
 
 use std::fmt::Write;
 
