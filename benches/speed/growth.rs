@@ -1,88 +1,105 @@
 //! Below the limits, ten times the input must take about ten times as long.
 
-use std::fs;
-
 use serde_json::{Value, json};
 use support::mint::*;
 
-use crate::ledgers::write_actions;
-use crate::measure::{Target::AtMost, *};
+use crate::data::*;
+use crate::measure::{Exit, best_times, shell};
+use crate::table::Target::AtMost;
+use crate::table::{Measured, Table};
 
-fn tenfold(what: &str, large: usize, exit: i32, write: impl Fn(&str, usize) -> String) {
-    let key = Key::named("evaluator").hex();
-    let [small, large] = [("small", large / 10), ("large", large)]
-        .map(|(name, size)| format!("counterfoil {} --diagnose 0 --key {key}", write(name, size)));
-    let [small, large] = best_of(5, [&|| shell(&small, exit), &|| shell(&large, exit)]);
-    row(
-        &format!("Ten times the input: {what}"),
-        large / small,
-        "×",
-        AtMost(12.0),
-        &format!("{:.0} ms", 1e3 * large),
+pub fn rows(table: &mut Table) {
+    tenfold(
+        table,
+        "50,000 receipts replayed from ledgers",
+        50_000,
+        Exit::Verified,
+        |size| Replayable::distinct(size).command(),
+    );
+    tenfold(
+        table,
+        "10,000 receipts and their hashed output",
+        10_000,
+        Exit::Verified,
+        hashed_output,
+    );
+    tenfold(
+        table,
+        "100,000 members in one object",
+        100_000,
+        Exit::Rejected,
+        |size| {
+            replay(
+                size,
+                &key().record(&with(&core(1), "/more", wide_object(size))),
+            )
+        },
+    );
+    tenfold(
+        table,
+        "10,000 acceptance checks",
+        10_000,
+        Exit::Verified,
+        |size| {
+            replay(
+                size,
+                &passing_fixture(&body_with_checks(size), &wide_object(size)),
+            )
+        },
+    );
+    tenfold(
+        table,
+        "100,000 objects to search",
+        100_000,
+        Exit::Verified,
+        |size| search(size, |number| json!({"n": number})),
+    );
+    tenfold(
+        table,
+        "1,000 objects of 127 levels to search",
+        1000,
+        Exit::Verified,
+        |size| search(size, |number| nested(json!(number), 124)),
     );
 }
 
-fn document(what: &str, large: usize, exit: i32, make: impl Fn(usize) -> Value) {
-    tenfold(what, large, exit, |name, size| {
-        fs::write(name, make(size).to_string()).unwrap();
-        format!("replay {name}")
-    });
+/// A replay of `size` receipts that all depend on the digest of one output, which grows with them.
+pub fn hashed_output(size: usize) -> String {
+    let output = wide_object(10 * size);
+    let checks = json!([{"kind": "hash_equals", "expected": digest(&output)}]);
+    Replayable::copies("hashed", size, &body("order", checks), &output).command()
 }
 
-pub fn passing_fixture(body: &Value, output: &Value) -> Value {
-    let action = Action::new(body);
-    action.fixture(
-        &evaluation(&action.action_ref, "PASS"),
-        output,
-        Signing::Signed,
+/// A replay in which the body comes after `size` other objects.
+fn search(size: usize, object: impl Fn(usize) -> Value) -> String {
+    let objects: Value = (0..size).map(object).collect();
+    replay(
+        size,
+        &fixture_without_body(json!([objects, report_order("order")])),
     )
 }
 
-pub fn run() {
-    let key = Key::named("evaluator");
-    tenfold(
-        "50,000 receipts replayed from ledgers",
-        50_000,
-        0,
-        |name, size| {
-            write_actions(name, size, &key);
-            format!("replay {name}.jsonl --material {name}-material.jsonl")
+fn replay(size: usize, document: &Value) -> String {
+    let path = file(&format!("document-{size}.json"), compact(document));
+    format!("counterfoil replay {path} {}", named_key())
+}
+
+/// `prepare` gives the command for an input of some size.
+fn tenfold(
+    table: &mut Table,
+    name: &str,
+    size: usize,
+    exit: Exit,
+    prepare: impl Fn(usize) -> String,
+) {
+    table.row(
+        &format!("Ten times the input: {name}"),
+        AtMost(12.0, "×"),
+        || {
+            let small = prepare(scaled(size) / 10);
+            let large = prepare(scaled(size));
+            let (small, large) = best_times(|| shell(&small, exit), || shell(&large, exit));
+            Measured::new(large / small).aside(format!("{:.0} ms", 1e3 * large))
         },
     );
-    let members = |size| Value::from_iter((0..size).map(|n: usize| (action_ref(n), n)));
-    document("100,000 members in one object", 100_000, 1, |size| {
-        key.record(&with(
-            &evaluation(&action_ref(0), "PASS"),
-            "/more",
-            members(size),
-        ))
-    });
-    document("10,000 acceptance checks", 10_000, 0, |size| {
-        let check = |n| json!({"kind": "field_equals", "inputs": {"output_path": format!("$.{}", action_ref(n))}, "expected": n});
-        passing_fixture(
-            &body("order", (0..size).map(check).collect()),
-            &members(size),
-        )
-    });
-
-    // Without its name, the body must be looked for among all objects.
-    let searched = |objects: Value| {
-        let fixture = passing_fixture(&report_order("order"), &report_output(1000));
-        let fixture = without(&fixture, "/committed_action_material/request_body");
-        with(
-            &fixture,
-            "/objects",
-            json!([objects, report_order("order")]),
-        )
-    };
-    document("100,000 objects to search", 100_000, 0, |size| {
-        searched((0..size).map(|n| json!({"n": n})).collect())
-    });
-    document("1,000 objects of 127 levels to search", 1000, 0, |size| {
-        searched(
-            (0..size)
-                .map(|n| (0..124).fold(json!(n), |inner, _| json!({"in": inner})))
-                .collect(),
-        )
-    });
 }

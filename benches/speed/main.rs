@@ -1,37 +1,40 @@
 //! `cargo bench` generates its data, times the program against its targets, and prints a table.
-//! `cargo bench -- NAME` runs one section. Peak memory is read from `/proc`, so it needs Linux.
+//!
+//! `cargo bench -- WORD` runs only the rows whose name contains WORD, in any letter case. The rows
+//! for ten million entries need 6 GB of disk, and run only with `cargo bench -- "ten million"`.
+//! `cargo test --bench speed` tries the rows on a hundredth of the data, and measures nothing of
+//! use. Peak memory is read from `/proc`, so it needs Linux.
 
 #![allow(clippy::unwrap_used, reason = "all of its input is its own")]
 
+mod bare;
+mod cost;
 mod data;
 mod growth;
+mod inspector;
 mod latency;
-mod ledgers;
 mod measure;
+mod rates;
+mod scale;
+mod table;
 
-fn main() {
-    let sections: [(&str, fn()); 5] = [
-        ("evaluations", ledgers::evaluations),
-        ("ledgers", ledgers::others),
-        ("million", ledgers::million),
-        ("growth", growth::run),
-        ("latency", latency::run),
-    ];
-    let wanted: Vec<_> = std::env::args()
-        .skip(1)
-        .filter(|argument| !argument.starts_with('-'))
-        .collect();
-    println!(
-        "{} threads, AVX-512 IFMA: {}\n",
-        rayon::current_num_threads(),
-        measure::has_ifma()
-    );
-    println!("| What | Measured | Target | |\n|---|---|---|---|");
-    for (name, run) in sections {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            let folder = tempfile::tempdir().unwrap();
-            std::env::set_current_dir(&folder).unwrap();
-            run();
-        }
-    }
+use std::env;
+use std::process::ExitCode;
+
+use table::Table;
+
+fn main() -> ExitCode {
+    // Rows name their files by relative paths, and share those that are already there.
+    let folder = tempfile::tempdir().unwrap();
+    env::set_current_dir(&folder).unwrap();
+
+    let words = env::args().skip(1).filter(|word| !word.starts_with('-'));
+    let mut table = Table::start(words);
+    rates::rows(&mut table);
+    scale::rows(&mut table);
+    cost::rows(&mut table);
+    growth::rows(&mut table);
+    latency::rows(&mut table);
+    inspector::rows(&mut table);
+    table.finish()
 }

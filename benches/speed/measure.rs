@@ -1,42 +1,19 @@
-//! Clocks, peak memory, and the rows of the table.
+//! Clocks and peak memory. Every run of the program states the exit status that it must have.
 
-use support::pty::search_path;
-
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-pub enum Target {
-    AtLeast(f64),
-    AtMost(f64),
-    None,
-}
+use support::pty::search_path;
 
-pub fn row(what: &str, value: f64, unit: &str, target: Target, aside: &str) {
-    let (target, verdict) = match target {
-        Target::AtLeast(least) => (
-            format!("{least}{unit} or more"),
-            if value >= least { "met" } else { "**missed**" },
-        ),
-        Target::AtMost(most) => (
-            format!("at most {most}{unit}"),
-            if value <= most { "met" } else { "**missed**" },
-        ),
-        Target::None => Default::default(),
-    };
-    let aside = if aside.is_empty() {
-        String::new()
-    } else {
-        format!(" ({aside})")
-    };
-    println!(
-        "| {what} | {value:.*}{unit}{aside} | {target} | {verdict} |",
-        usize::from(value < 20.0)
-    );
-}
+pub const MIB: f64 = 1024.0 * 1024.0;
+const ROUNDS: usize = 3;
 
-pub fn has_ifma() -> bool {
-    fs::read_to_string("/proc/cpuinfo").is_ok_and(|info| info.contains("avx512ifma"))
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Verified = 0,
+    Rejected = 1,
+    Unverified = 3,
 }
 
 pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
@@ -46,9 +23,13 @@ pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
 }
 
 /// The best time of each. They take turns, so that a slow spell of the machine hits both.
-pub fn best_of(rounds: usize, works: [&dyn Fn(); 2]) -> [f64; 2] {
-    let times: Vec<_> = (0..rounds).map(|_| works.map(seconds)).collect();
-    [0, 1].map(|side| times.iter().map(|pair| pair[side]).fold(f64::MAX, f64::min))
+pub fn best_times(first: impl Fn(), second: impl Fn()) -> (f64, f64) {
+    let mut best = (f64::MAX, f64::MAX);
+    for _ in 0..ROUNDS {
+        best.0 = best.0.min(seconds(&first));
+        best.1 = best.1.min(seconds(&second));
+    }
+    best
 }
 
 pub fn median(times: impl Iterator<Item = f64>) -> f64 {
@@ -57,42 +38,58 @@ pub fn median(times: impl Iterator<Item = f64>) -> f64 {
     times[times.len() / 2]
 }
 
+pub fn median_seconds(rounds: usize, mut work: impl FnMut()) -> f64 {
+    median((0..rounds).map(|_| seconds(&mut work)))
+}
+
+/// Runs a line of shell.
+pub fn shell(line: &str, exit: Exit) {
+    assert_exit(command(line).status().unwrap(), exit, line);
+}
+
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub seconds: f64,
+    pub peak_mib: f64,
+}
+
+/// Runs one command, and watches its memory.
+pub fn usage(line: &str, exit: Exit) -> Usage {
+    let started = Instant::now();
+    let mut child = command(&format!("exec {line}")).spawn().unwrap();
+    let mut peak_mib = f64::NAN;
+    while child.try_wait().unwrap().is_none() {
+        peak_mib = peak_mib_of(child.id()).unwrap_or(peak_mib);
+        thread::sleep(Duration::from_millis(2));
+    }
+    assert_exit(child.wait().unwrap(), exit, line);
+    Usage {
+        seconds: started.elapsed().as_secs_f64(),
+        peak_mib,
+    }
+}
+
+/// The most that a running process has had in memory.
+pub fn peak_mib_of(process: u32) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let (_, rest) = status.split_once("VmHWM:")?;
+    let kib: f64 = rest.split_whitespace().next()?.parse().ok()?;
+    Some(kib / 1024.0)
+}
+
 fn command(line: &str) -> Command {
     let mut command = Command::new("sh");
-    command
-        .args(["-c", line])
-        .env("PATH", search_path())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
+    command.args(["-c", line]).env("PATH", search_path());
+    command.stdin(Stdio::null()).stdout(Stdio::null());
+    command.stderr(fs::File::create("stderr.txt").unwrap());
     command
 }
 
-/// Runs a line of shell, which must end with this status.
-pub fn shell(line: &str, exit: i32) {
-    assert_eq!(command(line).status().unwrap().code(), Some(exit), "{line}");
-}
-
-/// The most that a running process has had in memory, in MiB.
-pub fn peak_of(process: u32) -> Option<f64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    Some(
-        status
-            .split_once("VmHWM:")?
-            .1
-            .split_whitespace()
-            .next()?
-            .parse::<f64>()
-            .ok()?
-            / 1024.0,
-    )
-}
-
-pub fn peak_memory(line: &str) -> f64 {
-    let (mut child, mut peak) = (command(&format!("exec {line}")).spawn().unwrap(), f64::NAN);
-    while child.try_wait().unwrap().is_none() {
-        peak = peak_of(child.id()).unwrap_or(peak);
-        thread::sleep(Duration::from_millis(1));
-    }
-    assert!(child.wait().unwrap().success(), "{line}");
-    peak
+fn assert_exit(status: ExitStatus, exit: Exit, line: &str) {
+    assert_eq!(
+        status.code(),
+        Some(exit as i32),
+        "{line:.200}\n{:.1000}",
+        fs::read_to_string("stderr.txt").unwrap_or_default()
+    );
 }
