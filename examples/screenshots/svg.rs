@@ -83,7 +83,8 @@ pub fn draw(screen: &Buffer, palette: &Palette) -> Result<String, std::fmt::Erro
     let width = f32::from(screen.area.width) * CELL_WIDTH + 2.0 * MARGIN;
     let height = f32::from(screen.area.height) * CELL_HEIGHT + 2.0 * MARGIN;
     let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0}" height="{height:.0}" font-size="14" font-family="Menlo,'DejaVu Sans Mono',Consolas,monospace">"#
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \
+         font-size=\"14\" font-family=\"Menlo,'DejaVu Sans Mono',Consolas,monospace\">"
     );
     writeln!(
         svg,
@@ -96,7 +97,8 @@ pub fn draw(screen: &Buffer, palette: &Palette) -> Result<String, std::fmt::Erro
         if fill != palette.0[1] {
             writeln!(
                 svg,
-                r#"<rect x="{x:.1}" y="{y}" width="{width:.1}" height="{CELL_HEIGHT}" fill="{fill}"/>"#
+                "<rect x=\"{x:.1}\" y=\"{y}\" width=\"{width:.1}\" height=\"{CELL_HEIGHT}\" \
+                 fill=\"{fill}\"/>"
             )?;
         }
     }
@@ -127,7 +129,8 @@ pub fn draw(screen: &Buffer, palette: &Palette) -> Result<String, std::fmt::Erro
             let (text, y) = (text.replace('&', "&amp;").replace('<', "&lt;"), y + 13.5);
             writeln!(
                 svg,
-                r#"<text x="{x:.1}" y="{y}" textLength="{width:.1}" fill="{ink}"{look}>{text}</text>"#
+                "<text x=\"{x:.1}\" y=\"{y}\" textLength=\"{width:.1}\" \
+                 fill=\"{ink}\"{look}>{text}</text>"
             )?;
         }
     }

@@ -53,17 +53,30 @@ proptest! {
         let path = folder.put("all.jsonl", ledger(&lines));
         let together = shell(&format!("counterfoil verify {path} {options} --format json")).json();
         shell(&format!("counterfoil audit {path} {options} --csv {folder}/all.csv"));
-        let rows: Vec<_> = csv::Reader::from_path(format!("{folder}/all.csv")).unwrap().into_records().collect();
+        let rows: Vec<_> = csv::Reader::from_path(format!("{folder}/all.csv"))
+            .unwrap()
+            .into_records()
+            .collect();
         prop_assert_eq!(rows.len(), together.len());
         for (row, report) in rows.into_iter().map(Result::unwrap).zip(&together) {
-            prop_assert_eq!([&row[4], &row[12], &row[14]], [report["status"].as_str().unwrap(), &ids(report, "fail"), &ids(report, "warn")]);
+            prop_assert_eq!(
+                [&row[4], &row[12], &row[14]],
+                [report["status"].as_str().unwrap(), &ids(report, "fail"), &ids(report, "warn")]
+            );
         }
 
         for (number, line) in (1..).zip(&lines) {
             let path = folder.put("one.json", line);
-            let [json, text] = ["json", "text"].map(|format| shell(&format!("counterfoil verify {path} {options} --format {format}")));
-            let verdict = |report: &Value| ["status", "replay", "claim", "checks"].map(|name| report[name].clone());
-            let in_ledger: Vec<_> = together.iter().filter(|report| report["line"] == number).map(verdict).collect();
+            let [json, text] = ["json", "text"].map(|format| {
+                shell(&format!("counterfoil verify {path} {options} --format {format}"))
+            });
+            let verdict = |report: &Value| {
+                ["status", "replay", "claim", "checks"].map(|name| report[name].clone())
+            };
+            let in_ledger: Vec<_> = together.iter()
+                .filter(|report| report["line"] == number)
+                .map(verdict)
+                .collect();
             prop_assert_eq!(json.json().iter().map(verdict).collect::<Vec<_>>(), in_ledger);
 
             let mut inspector = Driver::open(&format!("{path} {TRUST}"));
@@ -73,7 +86,9 @@ proptest! {
                 prop_assert_eq!(text.out.split_whitespace().nth(1), Some(status));
                 let screen = inspector.screen();
                 prop_assert_eq!(screen.split_whitespace().nth(1), status.split('_').next());
-                let failed = text.out.lines().filter(|line| line.starts_with("  ✗ ")).filter_map(|line| line.split(' ').next_back());
+                let failed = text.out.lines()
+                    .filter(|line| line.starts_with("  ✗ "))
+                    .filter_map(|line| line.split(' ').next_back());
                 prop_assert_eq!(failed.collect::<Vec<_>>().join(" "), ids(report, "fail"));
             }
         }

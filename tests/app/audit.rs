@@ -7,7 +7,8 @@ use crate::common::*;
 fn audit(folder: &Folder, receipts: &str) -> Ran {
     let path = folder.put("in.jsonl", receipts);
     shell(&format!(
-        "counterfoil audit {path} {EVALUATOR_KEY} --html {folder}/out.html --csv {folder}/out.csv --format json"
+        "counterfoil audit {path} {EVALUATOR_KEY} --html {folder}/out.html \
+         --csv {folder}/out.csv --format json"
     ))
 }
 

@@ -19,7 +19,8 @@ fn verify() {
         "counterfoil fixtures/continuity/edited.json $KEY --ascii",
         "counterfoil verify fixtures/eza fixtures/sar $TRUST",
         "counterfoil verify --format json $KEY fixtures/continuity/edited.json",
-        "counterfoil verify --format claim fixtures/eza/denial.json fixtures/eza/one-digit.json $EZA",
+        "counterfoil verify \
+         --format claim fixtures/eza/denial.json fixtures/eza/one-digit.json $EZA",
         "counterfoil verify --format claim - < fixtures/continuity/evaluation.json",
     ]));
 }
@@ -30,7 +31,8 @@ fn replay() {
         "counterfoil replay fixtures/replay $KEY",
         "counterfoil replay fixtures/continuity/unearned-pass.json $KEY | tail -n 24",
         "counterfoil replay fixtures/continuity/evaluation.json $KEY | tail -n 3",
-        "counterfoil replay fixtures/ledger/receipts.jsonl --material fixtures/ledger/actions.jsonl $TRUST",
+        "counterfoil replay fixtures/ledger/receipts.jsonl \
+         --material fixtures/ledger/actions.jsonl $TRUST",
     ]));
 }
 
@@ -66,12 +68,14 @@ fn unusable_options_are_named() {
         "counterfoil verify fixtures/eza --key fixtures/keys/sar-keys.json",
         "counterfoil verify fixtures/eza --key agent:Nobody=fixtures/keys/evaluator.pub",
         "counterfoil verify fixtures/eza --bindings fixtures/keys/bindings.json",
-        "counterfoil verify fixtures/eza --bindings fixtures/keys/bindings.json --publisher-key fixtures/keys/executor.pub",
+        "counterfoil verify fixtures/eza --bindings fixtures/keys/bindings.json \
+         --publisher-key fixtures/keys/executor.pub",
         "counterfoil verify fixtures/eza --key-list fixtures/keys/bindings.json",
         "counterfoil verify fixtures/eza --release 1234",
         "counterfoil verify fixtures/eza --material fixtures/continuity/damaged.json",
         "counterfoil verify fixtures/eza --submitted-output fixtures/release-manifest.json",
-        "counterfoil profile | sed 's/^max_length.*/max_length = 0/' | counterfoil verify fixtures/eza --profile -",
+        "counterfoil profile | sed 's/^max_length.*/max_length = 0/' \
+         | counterfoil verify fixtures/eza --profile -",
     ]));
 }
 

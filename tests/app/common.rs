@@ -10,7 +10,8 @@ pub const EZA: &str =
     "--key fixtures/keys/evidence.pub --release-manifest fixtures/release-manifest.json";
 pub const EVALUATOR_KEY: &str = "--key fixtures/keys/evaluator.pub";
 /// Under these options every genuine sample verifies.
-pub const TRUST: &str = "--key fixtures/keys/evidence.pub --release-manifest fixtures/release-manifest.json \
+pub const TRUST: &str = "--key fixtures/keys/evidence.pub \
+    --release-manifest fixtures/release-manifest.json \
     --bindings fixtures/keys/bindings.json --publisher-key fixtures/keys/publisher.pub \
     --key-list fixtures/keys/sar-keys.json";
 

@@ -213,7 +213,8 @@ fn no_key_is_taken_from_a_folder_and_one_inside_it_is_pointed_out() {
     assert_eq!(shell(&format!("counterfoil verify {folder}")).exit, 3);
     let publisher = folder.put("publisher.pub", sample("keys/publisher.pub"));
     let bound = shell(&format!(
-        "counterfoil verify {folder} --bindings fixtures/keys/bindings.json --publisher-key {publisher} -v"
+        "counterfoil verify {folder} --bindings fixtures/keys/bindings.json \
+         --publisher-key {publisher} -v"
     ));
     assert_has(
         bound.out,
@@ -278,10 +279,12 @@ fn a_slow_pipe_is_answered_as_it_goes() {
     let path = folder.put("a.jsonl", ledger((0..3).map(passing)));
     // The writer keeps the pipe open until the three answers are out, or for a minute.
     let wait = format!(
-        "for i in $(seq 600); do [ -f {folder}/seen ] && touch {folder}/early && break; sleep 0.1; done"
+        "for i in $(seq 600); do [ -f {folder}/seen ] && touch {folder}/early && break; \
+         sleep 0.1; done"
     );
     shell(&format!(
-        "(cat {path}; {wait}) | counterfoil verify - --format claim | (head -n 3; touch {folder}/seen)"
+        "(cat {path}; {wait}) | counterfoil verify - --format claim | (head -n 3; \
+         touch {folder}/seen)"
     ));
     assert_eq!(folder.names(), ["a.jsonl", "early", "seen"]);
 }

@@ -1,4 +1,5 @@
-//! Past a limit comes a clear refusal, within 1 GiB of memory. The benchmarks time what lies below the limits.
+//! Past a limit comes a clear refusal, within 1 GiB of memory. The benchmarks time what lies below
+//! the limits.
 
 #![cfg(target_os = "linux")]
 

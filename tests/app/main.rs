@@ -11,5 +11,6 @@ mod files;
 mod inspector;
 mod limits;
 mod manual;
+mod month;
 mod pty;
 mod terminal;

@@ -4,7 +4,8 @@ use std::fs;
 
 use crate::common::*;
 
-/// In a `console` block, `$ ` starts a command, and what follows must be in its output. `…` stands for the rest.
+/// In a `console` block, `$ ` starts a command, and what follows must be in its output. `…` stands
+/// for the rest.
 fn run_examples(page: &str) -> usize {
     let (text, folder) = (fs::read_to_string(page).unwrap(), Folder::new());
     shell(&format!("ln -s \"$PWD/fixtures\" {folder}"));

@@ -6,7 +6,8 @@ use support::mint::*;
 
 use crate::common::*;
 
-/// The recomputed state and reason code. Numbers in the output are given as text, to keep their spelling.
+/// The recomputed state and reason code. Numbers in the output are given as text, to keep their
+/// spelling.
 fn recompute(body: &Value, output: &str) -> String {
     let action = Action::new(body);
     let fixture = action.fixture(
@@ -51,7 +52,8 @@ fn state(checks: &[Value], output: &str) -> String {
 
 #[test]
 fn each_kind_of_check() {
-    let output = r#"{"a": {"n": 1.0, "nothing": null, "list": [1], "": 1}, "b": {"x": 1, "y": [true, "s"]}}"#;
+    let output = r#"{"a": {"n": 1.0, "nothing": null, "list": [1], "": 1},
+        "b": {"x": 1, "y": [true, "s"]}}"#;
     let spelled = format!("sha256:{}", sha256("1.0"));
     for (kind, path, expected, wanted) in [
         ("field_present", json!("$"), Value::Null, "PASS"),

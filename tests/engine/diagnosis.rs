@@ -374,8 +374,9 @@ fn with_no_explanation_it_says_what_was_tried() {
     );
     let quick = diagnose(&twice_edited, &trusting(), Effort::Quick);
     assert!(quick.proof.is_none() && !quick.cut_short);
-    let tried = "unsorted_members spaced_json indented_json ascii_escapes html_escapes python_numbers signed_digest trailing_newline \
-                 value_changed timestamp_respelled member_removed signature_block_signed other_key member_added";
+    let tried = "unsorted_members spaced_json indented_json ascii_escapes html_escapes \
+                 python_numbers signed_digest trailing_newline value_changed timestamp_respelled \
+                 member_removed signature_block_signed other_key member_added";
     assert_eq!(quick.tried.join(" "), tried);
 
     let tiny = Key::named("stranger").eza_bytes(b"{\"a\":\"b\"}");

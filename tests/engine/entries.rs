@@ -73,7 +73,14 @@ fn what_lies_inside_a_fixture() {
         Key::named("executor").record(&outcome(&action_ref(1), "BLOCKED")),
     );
     let copy = good["continuity_evaluation_receipt"].clone();
-    let more = json!([copy, done, outcome(&action_ref(1), "BLOCKED"), {"schema_id": "x", "sig": 1}, {"sig": 1}, fixture(999)]);
+    let more = json!([
+        copy,
+        done,
+        outcome(&action_ref(1), "BLOCKED"),
+        {"schema_id": "x", "sig": 1},
+        {"sig": 1},
+        fixture(999)
+    ]);
     let inner = [
         "/more/1 outcome",
         "/more/2 outcome fail envelope.members",
@@ -386,7 +393,11 @@ fn what_a_receipt_holds_does_not_change_what_is_around_it() {
         )
     };
     let spec = json!({"action_ref": action_ref(1), "submitted_output": {}, "acceptance_spec": {}});
-    let hidden = json!({"spec": spec, "receipt": evaluated(&passing()), "sar": sar(json!({"committed_action_material": 1}))});
+    let hidden = json!({
+        "spec": spec,
+        "receipt": evaluated(&passing()),
+        "sar": sar(json!({"committed_action_material": 1}))
+    });
     assert!(found(hidden)[0].starts_with("fixture fail fixture.invocation"));
     assert_eq!(found(json!({"sar": sar(spec)})).len(), 1);
 }
@@ -416,7 +427,10 @@ fn an_unsigned_core_with_a_callers_spec_is_a_fixture() {
 
 #[test]
 fn a_name_repeated_in_an_expected_core_could_hide_anything() {
-    let text = json!({"a": with(&fixture(1000), "/core", with(&passing(), "/twice", 1)), "b": evaluated(&passing())});
+    let text = json!({
+        "a": with(&fixture(1000), "/core", with(&passing(), "/twice", 1)),
+        "b": evaluated(&passing())
+    });
     let entries = found(
         text.to_string()
             .replace("\"twice\":1", "\"twice\":1,\"twice\":2"),

@@ -9,7 +9,11 @@ use crate::entries::{fixture, found};
 #[test]
 fn outputs_that_only_a_digest_tells_apart_differ_when_one_is_taken() {
     let replayed = |kind: &str, outputs: [Value; 2]| {
-        let check = json!({"kind": kind, "inputs": {"output_path": "$"}, "expected": format!("sha256:{}", sha256("1.0"))});
+        let check = json!({
+            "kind": kind,
+            "inputs": {"output_path": "$"},
+            "expected": format!("sha256:{}", sha256("1.0"))
+        });
         let action = Action::new(&body("a", json!([check])));
         let offers = outputs
             .map(|output| json!({"action_ref": action.action_ref, "submitted_output": output}));
@@ -59,7 +63,13 @@ fn only_a_body_is_found_by_its_digest_alone() {
 
 #[test]
 fn a_soft_acceptance_check_warns_where_a_hard_one_fails() {
-    let check = |behavior| json!({"kind": "field_present", "inputs": {"output_path": "$.a"}, "failure_behavior": behavior});
+    let check = |behavior| {
+        json!({
+            "kind": "field_present",
+            "inputs": {"output_path": "$.a"},
+            "failure_behavior": behavior
+        })
+    };
     let action = Action::new(&body("a", json!([check("INDETERMINATE"), check("FAIL")])));
     let report = report(
         action.fixture(

@@ -41,7 +41,8 @@ fn any_json() -> impl Strategy<Value = Value> {
     })
 }
 
-/// Writes a value with its members shuffled, and with white space and escapes, as `choices` dictate.
+/// Writes a value with its members shuffled, and with white space and escapes, as `choices`
+/// dictate.
 fn relaid(value: &Value, choices: &mut dyn Iterator<Item = u8>) -> String {
     let gap = ["", " ", "\r\n", "\t "][usize::from(choices.next().unwrap() % 4)];
     let text = match value {
@@ -149,7 +150,9 @@ proptest! {
         let byte = b' ' + byte % 95;
         prop_assume!(bytes[at] != byte);
         bytes[at] = byte;
-        prop_assert!(reports(&bytes, context).iter().all(|report| report.status() != Status::Verified && report.claim().is_none()));
+        for report in reports(&bytes, context) {
+            prop_assert!(report.status() != Status::Verified && report.claim().is_none());
+        }
     }
 
     #[test]
@@ -157,17 +160,29 @@ proptest! {
         let (receipt, context) = sample.get(&GENUINE);
         let ((signed, replace), mut pointers) = (statement(receipt, context), Vec::new());
         strings(&signed, String::new(), &mut pointers);
-        prop_assert!(reports(replace(member.get(&pointers).as_str(), value).to_string(), context).iter().all(|report| !report.is_authentic()));
+        let changed = replace(member.get(&pointers).as_str(), value);
+        for report in reports(compact(&changed), context) {
+            prop_assert!(!report.is_authentic());
+        }
     }
 
     #[test]
-    fn layout_order_and_escapes_change_no_verdict(sample: Index, is_edited: bool, choices: [u8; 31]) {
+    fn layout_order_and_escapes_change_no_verdict(
+        sample: Index,
+        is_edited: bool,
+        choices: [u8; 31]
+    ) {
         let (receipt, context) = sample.get(&GENUINE);
         let receipt = if is_edited { with(receipt, "/verdict", "FAIL") } else { receipt.clone() };
-        let (plain, other) = (report(&receipt, context), report(relaid(&receipt, &mut choices.into_iter().cycle()), context));
+        let plain = report(&receipt, context);
+        let other = report(relaid(&receipt, &mut choices.into_iter().cycle()), context);
         prop_assert_eq!(plain.status() == Status::Verified, !is_edited);
-        prop_assert_eq!((outcomes(&plain), plain.signed_bytes()), (outcomes(&other), other.signed_bytes()));
-        prop_assert_eq!(plain.claim().map(|claim| claim.value()), other.claim().map(|claim| claim.value()));
+        prop_assert_eq!(outcomes(&plain), outcomes(&other));
+        prop_assert_eq!(plain.signed_bytes(), other.signed_bytes());
+        prop_assert_eq!(
+            plain.claim().map(|claim| claim.value()),
+            other.claim().map(|claim| claim.value())
+        );
     }
 
     #[test]
@@ -176,14 +191,19 @@ proptest! {
         other in prop::option::of(any_json()),
     ) {
         let mut core = passing();
-        let added = strings.into_iter().map(|(name, text)| (name, text.into())).chain(other.map(|other| ("other".into(), other)));
+        let added = strings.into_iter()
+            .map(|(name, text)| (name, text.into()))
+            .chain(other.map(|other| ("other".into(), other)));
         core.as_object_mut().unwrap().extend(added);
         let report = report(evaluated(&core), &trusting());
         prop_assert_eq!(report.signed_bytes().unwrap(), canonical(&core).into_bytes());
     }
 
     #[test]
-    fn the_canonical_form_is_a_fixed_point_with_the_same_value(value in any_json(), choices: [u8; 31]) {
+    fn the_canonical_form_is_a_fixed_point_with_the_same_value(
+        value in any_json(),
+        choices: [u8; 31]
+    ) {
         let parsed = tree(relaid(&value, &mut choices.into_iter().cycle()));
         let text = String::from_utf8(parsed.canonical()).unwrap();
         prop_assert_eq!(&text, &canonical(&value));
@@ -198,7 +218,8 @@ proptest! {
     #[test]
     fn any_body_links_by_its_canonical_digest(value in any_json()) {
         let action = Action::new(&json!({"value": value}));
-        let report = report(evaluated(&evaluation(&action.action_ref, "PASS")), &supplying(&[action.material]));
+        let receipt = evaluated(&evaluation(&action.action_ref, "PASS"));
+        let report = report(receipt, &supplying(&[action.material]));
         prop_assert_eq!(report.check("replay.body_digest").unwrap().outcome, Outcome::Pass);
     }
 }
@@ -207,21 +228,33 @@ proptest! {
     #![proptest_config(config(15))]
 
     #[test]
-    fn one_changed_character_is_found_with_its_original(sample: Index, member: Index, at: Index, new in "[0-9A-Za-z]") {
+    fn one_changed_character_is_found_with_its_original(
+        sample: Index,
+        member: Index,
+        at: Index,
+        new in "[0-9A-Za-z]"
+    ) {
         let (receipt, context) = sample.get(&GENUINE);
         let ((signed, replace), mut pointers) = (statement(receipt, context), Vec::new());
         strings(&signed, String::new(), &mut pointers);
-        pointers.retain(|pointer| !["/schema_id", "/evaluator_id", "/executor_id", "/publisher/id", "/verifier_kid"].contains(&pointer.as_str()));
+        let selectors =
+            ["/schema_id", "/evaluator_id", "/executor_id", "/publisher/id", "/verifier_kid"];
+        pointers.retain(|pointer| !selectors.contains(&pointer.as_str()));
         let pointer = member.get(&pointers);
         let original = signed.pointer(pointer).unwrap();
         let mut characters: Vec<_> = original.as_str().unwrap().chars().collect();
-        let places: Vec<_> = (0..characters.len()).filter(|&at| characters[at].is_ascii_alphanumeric() && !new.starts_with(characters[at])).collect();
+        let places: Vec<_> = (0..characters.len())
+            .filter(|&at| characters[at].is_ascii_alphanumeric())
+            .filter(|&at| !new.starts_with(characters[at]))
+            .collect();
         let (at, new) = (*at.get(&places), new.chars().next().unwrap());
         let was = std::mem::replace(&mut characters[at], new);
 
         let report = report(replace(pointer, String::from_iter(characters).into()), context);
-        let [finding] = report.diagnose(&context.trust, Effort::Full).unwrap().proof.unwrap().findings.try_into().unwrap();
-        prop_assert_eq!((finding.pointer.as_ref(), finding.signed_value), (Some(pointer), Some(original.to_string())));
+        let diagnosis = report.diagnose(&context.trust, Effort::Full).unwrap();
+        let [finding] = diagnosis.proof.unwrap().findings.try_into().unwrap();
+        prop_assert_eq!(finding.pointer.as_ref(), Some(pointer));
+        prop_assert_eq!(finding.signed_value, Some(original.to_string()));
         let sentence = format!("has {new} at character {}, where {was} was signed.", at + 1);
         prop_assert!(finding.id != "character_changed" || finding.message.ends_with(&sentence));
     }

@@ -8,7 +8,12 @@ use support::mint::*;
 use crate::common::*;
 
 fn publication(key: &Key) -> Value {
-    json!({"schema_id": "ds.defaultsettlement_publication_key.v0.1", "key_alg": "ed25519", "public_key": key.spki(), "publication_key_fingerprint": key.fingerprint()})
+    json!({
+        "schema_id": "ds.defaultsettlement_publication_key.v0.1",
+        "key_alg": "ed25519",
+        "public_key": key.spki(),
+        "publication_key_fingerprint": key.fingerprint()
+    })
 }
 
 fn parse(text: impl ToString) -> Result<GivenKey, KeyError> {
@@ -208,9 +213,11 @@ fn an_unusable_key_list_is_refused() {
     };
     let hex_only = json!({"kid": "b", "public_key_hex": other.hex(), "status": null});
     assert_eq!(
-        error(
-            json!([with(&entry, "/public_key_hex", key.hex()), hex_only, {"kid": "a", "kty": "RSA", "d": "x"}])
-        ),
+        error(json!([
+            with(&entry, "/public_key_hex", key.hex()),
+            hex_only,
+            {"kid": "a", "kty": "RSA", "d": "x"}
+        ])),
         None
     );
     for (keys, cause) in [

@@ -84,9 +84,8 @@ fn copying_gives_the_exact_text_and_says_so() {
         ["PASS", "/evaluation_state", &bytes].map(|text| Effect::Copy(text.into()))
     );
     let report = driver.press("y r").effects.pop();
-    assert!(
-        matches!(report, Some(Effect::Copy(text)) if text.starts_with("✗ REJECTED") && text.contains("signed as FAIL"))
-    );
+    assert!(matches!(report, Some(Effect::Copy(text))
+            if text.starts_with("✗ REJECTED") && text.contains("signed as FAIL")));
     assert_has(
         open("eza/read.json").press("y b").screen(),
         "Copied the signed bytes as hex",

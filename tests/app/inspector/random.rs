@@ -37,9 +37,18 @@ fn event() -> impl Strategy<Value = Event> {
     prop_oneof![
         16 => select(names).prop_map(|name| Event::Key(keys::key_named(name).unwrap())),
         4 => (select(kinds.to_vec()), 0..100u16, 0..32u16)
-            .prop_map(|(kind, column, row)| Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })),
-        1 => select(&["null", "{}", "[[1]]", "\"名\u{202e}\"", "{\"a\":1,\"a\":2}"][..]).prop_map(|text| Event::Paste(text.into())),
-        1 => prop_oneof![(1..=300u16, 1..=100u16), (1..=12u16, 1..=12u16), Just((1, 1)), Just((300, 100)), Just((80, 24))]
+            .prop_map(|(kind, column, row)| {
+                Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })
+            }),
+        1 => select(&["null", "{}", "[[1]]", "\"名\u{202e}\"", "{\"a\":1,\"a\":2}"][..])
+            .prop_map(|text| Event::Paste(text.into())),
+        1 => prop_oneof![
+            (1..=300u16, 1..=100u16),
+            (1..=12u16, 1..=12u16),
+            Just((1, 1)),
+            Just((300, 100)),
+            Just((80, 24))
+        ]
             .prop_map(|(width, height)| Event::Resize(width, height)),
     ]
 }

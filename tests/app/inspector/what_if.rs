@@ -59,9 +59,8 @@ fn all_that_is_copied_and_every_size_of_screen_says_what_if() {
     driver.press("e F A I L Enter Tab y y y p y b y r");
     assert_eq!(driver.effects.len(), 4);
     for effect in &driver.effects {
-        assert!(
-            matches!(effect, Effect::Copy(text) if text.lines().all(|line| line.starts_with("WHAT IF")))
-        );
+        assert!(matches!(effect, Effect::Copy(text)
+                if text.lines().all(|line| line.starts_with("WHAT IF"))));
     }
     for (width, height, keys) in [(14, 2, ""), (40, 10, ""), (80, 24, "z"), (200, 60, "")] {
         assert_has(driver.resize(width, height).press(keys).screen(), "WHAT IF");

@@ -143,7 +143,10 @@ fn chain(table: &mut Table) {
         with(
             &good,
             "/schemas",
-            json!([{"schema_id": "ds.action_commitment.v0.1"}, {"schema_id": "ds.action_request.v0.1"}]),
+            json!([
+                {"schema_id": "ds.action_commitment.v0.1"},
+                {"schema_id": "ds.action_request.v0.1"}
+            ]),
         ),
         "",
     );
