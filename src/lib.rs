@@ -29,19 +29,4 @@
 pub mod app;
 mod engine;
 
-pub use engine::bindings::BindingsError;
-pub use engine::context::Context;
-pub use engine::diagnose::{Diagnosis, Effort, Finding, Proof};
-pub use engine::digest::Digest;
-pub use engine::entry::{EditError, Entry, entries, entries_in_line};
-pub use engine::profile::{Profile, ProfileError};
-pub use engine::replay::{Material, Pieces};
-pub use engine::report::{
-    Check, Claim, Cover, Detail, Document, Evidence, Format, Input, Outcome, Place, Replay, Report,
-    Rule, Spot, Status, Step,
-};
-pub use engine::source::{MAX_DOCUMENT_BYTES, ReadError, read_json};
-pub use engine::trust::{
-    GivenKey, KeyError, KeyList, KeyListError, Origin, PublicKey, Trust, TrustedKey,
-};
-pub use engine::{formats, join, json, verify};
+pub use engine::*;

@@ -12,8 +12,6 @@
 //! 7. `find`: the entries in what was read.
 //! 8. `diagnose`, `audit`: what is built on reports.
 
-mod audit;
-mod diagnose;
 mod digest;
 mod encoding;
 mod find;
@@ -27,10 +25,6 @@ mod statement;
 mod time;
 mod trust;
 
-pub use audit::{
-    Audit, Cause, CauseKind, CheckCount, Circumstances, Comparison, Period, Query, QueryError, Span, Tally, Timeline, Unit, Words,
-};
-pub use diagnose::{Effort, KnownCauses, difference_kinds};
 pub use digest::Digest;
 pub use find::{Contents, CountError, EditError, Entry, Ledger, Strays, Value, entries, verify, verify_one};
 pub use formats::{

@@ -1,12 +1,14 @@
 //! The files that an audit writes.
 
-use crate::mint::*;
-use crate::support::*;
+use support::mint::*;
+
+use crate::common::*;
 
 fn audit(folder: &Folder, receipts: &str) -> Ran {
     let path = folder.put("in.jsonl", receipts);
     shell(&format!(
-        "counterfoil audit {path} {EVALUATOR_KEY} --html {folder}/out.html --csv {folder}/out.csv --format json"
+        "counterfoil audit {path} {EVALUATOR_KEY} --html {folder}/out.html \
+         --csv {folder}/out.csv --format json"
     ))
 }
 

@@ -1,8 +1,9 @@
-//! Past a limit comes a clear refusal, within 1 GiB of memory. The benchmarks time what lies below the limits.
+//! Past a limit comes a clear refusal, within 1 GiB of memory. The benchmarks time what lies below
+//! the limits.
 
 #![cfg(target_os = "linux")]
 
-use crate::support::*;
+use crate::common::*;
 
 const CAP: &str = "ulimit -v 1048576";
 

@@ -2,17 +2,18 @@
 
 use counterfoil::Replay;
 use serde_json::{Value, json};
+use support::mint::*;
 
-use crate::mint::*;
-use crate::support::*;
+use crate::common::*;
 
-/// The recomputed state and reason code. Numbers in the output are given as text, to keep their spelling.
+/// The recomputed state and reason code. Numbers in the output are given as text, to keep their
+/// spelling.
 fn recompute(body: &Value, output: &str) -> String {
     let action = Action::new(body);
     let fixture = action.fixture(
         &evaluation(&action.action_ref, "PASS"),
         &json!("OUTPUT"),
-        true,
+        Signing::Signed,
     );
     let report = report(
         fixture.to_string().replace("\"OUTPUT\"", output),
@@ -51,7 +52,8 @@ fn state(checks: &[Value], output: &str) -> String {
 
 #[test]
 fn each_kind_of_check() {
-    let output = r#"{"a": {"n": 1.0, "nothing": null, "list": [1], "": 1}, "b": {"x": 1, "y": [true, "s"]}}"#;
+    let output = r#"{"a": {"n": 1.0, "nothing": null, "list": [1], "": 1},
+        "b": {"x": 1, "y": [true, "s"]}}"#;
     let spelled = format!("sha256:{}", sha256("1.0"));
     for (kind, path, expected, wanted) in [
         ("field_present", json!("$"), Value::Null, "PASS"),

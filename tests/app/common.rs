@@ -3,15 +3,15 @@ use std::{fmt, fs};
 
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
-
-use crate::mint::*;
-use crate::pty::search_path;
+use support::mint::*;
+use support::pty::search_path;
 
 pub const EZA: &str =
     "--key fixtures/keys/evidence.pub --release-manifest fixtures/release-manifest.json";
 pub const EVALUATOR_KEY: &str = "--key fixtures/keys/evaluator.pub";
 /// Under these options every genuine sample verifies.
-pub const TRUST: &str = "--key fixtures/keys/evidence.pub --release-manifest fixtures/release-manifest.json \
+pub const TRUST: &str = "--key fixtures/keys/evidence.pub \
+    --release-manifest fixtures/release-manifest.json \
     --bindings fixtures/keys/bindings.json --publisher-key fixtures/keys/publisher.pub \
     --key-list fixtures/keys/sar-keys.json";
 
@@ -112,10 +112,10 @@ pub fn forged(number: usize) -> Value {
     with(&passing(number), "/evaluation_state", "FAIL")
 }
 
-pub fn ledger(lines: impl IntoIterator<Item: ToString>) -> String {
+pub fn ledger(lines: impl IntoIterator<Item: ToText>) -> String {
     lines
         .into_iter()
-        .map(|line| line.to_string() + "\n")
+        .map(|line| line.to_text() + "\n")
         .collect()
 }
 
