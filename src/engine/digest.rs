@@ -23,12 +23,12 @@ impl Digest {
     }
 
     /// Reads exactly the printed form.
-    pub(crate) fn parse(text: &str) -> Option<Self> {
+    pub(in crate::engine) fn parse(text: &str) -> Option<Self> {
         Self::from_hex(text.strip_prefix("sha256:")?)
     }
 
     /// Reads exactly 64 lowercase hex digits.
-    pub(crate) fn from_hex(text: &str) -> Option<Self> {
+    pub(in crate::engine) fn from_hex(text: &str) -> Option<Self> {
         encoding::fixed_hex(text).map(Self)
     }
 
@@ -39,7 +39,7 @@ impl Digest {
 
     /// The first eight hex digits, for headlines.
     pub fn short(&self) -> String {
-        hex::encode(&self.0[..4])
+        const_hex::encode(&self.0[..4])
     }
 }
 

@@ -39,7 +39,9 @@ pub fn fixed_base64<const N: usize>(kind: &impl Engine, text: &str) -> Option<[u
 /// Base64 in either alphabet, padded or not.
 pub fn any_base64(text: &str) -> Option<Vec<u8>> {
     let standard = STANDARD_PAD_INDIFFERENT.decode(text);
-    standard.or_else(|_| URL_SAFE_PAD_INDIFFERENT.decode(text)).ok()
+    standard
+        .or_else(|_| URL_SAFE_PAD_INDIFFERENT.decode(text))
+        .ok()
 }
 
 /// Base58 of a key or a signature. Longer text is refused, since decoding takes quadratic time.

@@ -26,22 +26,25 @@ mod time;
 mod trust;
 
 pub use digest::Digest;
-pub use find::{Contents, CountError, EditError, Entry, Ledger, Strays, Value, entries, verify, verify_one};
+pub use find::{
+    Contents, CountError, EditError, Entry, Ledger, Strays, Value, entries, verify, verify_one,
+};
 pub use formats::{
-    BindingsError, Context, Exhibit, GivenKey, Material, MissingBodies, Pieces, Profile, ProfileError, Provenance, Reach, Recipe, RecipeError, finding_kinds, formats,
+    BindingsError, Context, Exhibit, GivenKey, Material, MissingBodies, Pieces, Profile,
+    ProfileError, Provenance, Reach, Recipe, RecipeError, finding_kinds, formats,
 };
 pub use read::{
     Block, BlockHeader, MAX_DOCUMENT_BYTES, Pace, ReadError, Reader, StreamError, decode_text,
     read_json,
 };
 pub use records::{
-    Action, Finding, FindingKind, HashChain, Position, Record, Remark, Row, Subject, Summary, Traits,
+    Action, Finding, FindingKind, HashChain, Position, Record, Remark, Row, Subject, Summary,
+    Traits,
 };
 pub use report::{
     Check, Claim, Cover, Detail, Diagnosis, Difference, DifferenceKind, Document, Evidence,
-    Explanation, Fact, Format, Group, Need, Outcome, Place, Replay, Report, ReportJson, Rule, Spot, Status, Step,
+    Explanation, Fact, Format, Group, Need, Outcome, Place, Replay, Report, ReportJson, Rule, Spot,
+    Status, Step,
 };
 pub use time::Time;
-pub use trust::{
-    Credential, Grant, KeyError, KeyList, KeyListError, PublicKey, Trust, TrustedKey,
-};
+pub use trust::{Credential, Grant, KeyError, KeyList, KeyListError, PublicKey, Trust, TrustedKey};

@@ -13,7 +13,10 @@ pub struct Statement {
 
 impl Statement {
     pub fn new(text: impl Into<Vec<u8>>, framing: impl Framing + 'static) -> Arc<Self> {
-        Arc::new(Self { text: text.into(), framing: Arc::new(framing) })
+        Arc::new(Self {
+            text: text.into(),
+            framing: Arc::new(framing),
+        })
     }
 
     /// The exact bytes that are signed.

@@ -32,22 +32,36 @@ impl Time {
         let year = civil[..4].parse().ok()?;
         let is_leap_second = field(17)? == 60;
         let second = if is_leap_second { 59 } else { field(17)? };
-        let local = DateTime::new(year, field(5)?, field(8)?, field(11)?, field(14)?, second, 0);
+        let local = DateTime::new(
+            year,
+            field(5)?,
+            field(8)?,
+            field(11)?,
+            field(14)?,
+            second,
+            0,
+        );
         let seconds = local.ok()?.duration_since(EPOCH).as_secs() - offset_seconds(zone)?;
         let ends_a_utc_day = seconds.rem_euclid(SECONDS_IN_A_DAY) == SECONDS_IN_A_DAY - 1;
         if is_leap_second && !ends_a_utc_day {
             return None;
         }
-        Some(Self { seconds, nanoseconds: nanoseconds(fraction)? })
+        Some(Self {
+            seconds,
+            nanoseconds: nanoseconds(fraction)?,
+        })
     }
 
     /// So many seconds after 1970 began, if RFC 3339 can write that.
     pub fn from_unix(seconds: i64) -> Option<Self> {
-        WRITABLE_SECONDS.contains(&seconds).then_some(Self { seconds, nanoseconds: 0 })
+        WRITABLE_SECONDS.contains(&seconds).then_some(Self {
+            seconds,
+            nanoseconds: 0,
+        })
     }
 
     /// Reads an RFC 3339 string, or a number of Unix seconds.
-    pub(crate) fn from_json(value: &Json) -> Option<Self> {
+    pub(in crate::engine) fn from_json(value: &Json) -> Option<Self> {
         match value {
             Json::String(text) => Self::parse(text),
             Json::Number(number) => Self::from_unix(number.as_f64().floor() as i64),
@@ -65,16 +79,19 @@ impl Time {
         jiff::fmt::strtime::format(pattern, self.utc()).unwrap_or_default()
     }
 
-    pub(crate) fn utc(self) -> DateTime {
+    pub(in crate::engine) fn utc(self) -> DateTime {
         EPOCH.saturating_add(SignedDuration::from_secs(self.seconds))
     }
 
-    pub(crate) fn from_utc(utc: DateTime) -> Self {
-        Self { seconds: utc.duration_since(EPOCH).as_secs(), nanoseconds: 0 }
+    pub(in crate::engine) fn from_utc(utc: DateTime) -> Self {
+        Self {
+            seconds: utc.duration_since(EPOCH).as_secs(),
+            nanoseconds: 0,
+        }
     }
 
     /// This time in UTC with so many fraction digits and this zone, unless that would round it.
-    pub(crate) fn spelled(self, digits: usize, zone: &str) -> Option<String> {
+    pub(in crate::engine) fn spelled(self, digits: usize, zone: &str) -> Option<String> {
         let fraction = format!("{:09}", self.nanoseconds);
         let (kept, dropped) = fraction.split_at_checked(digits)?;
         if dropped.bytes().any(|digit| digit != b'0') {
@@ -87,7 +104,9 @@ impl Time {
 
 impl fmt::Display for Time {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let shortest = [0, 3, 6, 9].into_iter().find_map(|digits| self.spelled(digits, "Z"));
+        let shortest = [0, 3, 6, 9]
+            .into_iter()
+            .find_map(|digits| self.spelled(digits, "Z"));
         formatter.write_str(&shortest.unwrap_or_default())
     }
 }

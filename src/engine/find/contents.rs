@@ -60,7 +60,13 @@ impl Value {
     }
 
     /// Those of the missing bodies that lie in it with no name.
-    pub fn bodies(&self, missing: &MissingBodies, reach: Reach, file: &Arc<str>, recipes: &[Recipe]) -> Pieces {
+    pub fn bodies(
+        &self,
+        missing: &MissingBodies,
+        reach: Reach,
+        file: &Arc<str>,
+        recipes: &[Recipe],
+    ) -> Pieces {
         if missing.is_empty() || self.json().repeated_member().is_some() {
             return Pieces::default();
         }
@@ -69,22 +75,37 @@ impl Value {
     }
 
     fn provenance(&self, file: &Arc<str>) -> Provenance {
-        Provenance { file: file.clone(), line: self.line }
+        Provenance {
+            file: file.clone(),
+            line: self.line,
+        }
     }
 }
 
 impl Block {
     /// Calls `visit` with each part of the block, in order.
     pub fn read(&self, strays: Strays, recipes: &[Recipe], visit: &mut dyn FnMut(Contents)) {
-        let medium = if self.header.syntax == Syntax::Text { Medium::Text } else { Medium::Json };
-        let reader = BlockReader { block: self, strays, setting: Setting::whole(recipes, medium) };
-        self.fragments(Token::is_whole, &mut |fragment, line| reader.fragment(fragment, line, visit));
+        let medium = if self.header.syntax == Syntax::Text {
+            Medium::Text
+        } else {
+            Medium::Json
+        };
+        let reader = BlockReader {
+            block: self,
+            strays,
+            setting: Setting::whole(recipes, medium),
+        };
+        self.fragments(Token::is_whole, &mut |fragment, line| {
+            reader.fragment(fragment, line, visit)
+        });
     }
 
     /// The entries in the block, in order.
     pub fn entries(&self, strays: Strays, recipes: &[Recipe]) -> Vec<Entry> {
         let mut entries = Vec::new();
-        self.read(strays, recipes, &mut |contents| entries.extend(contents.entries));
+        self.read(strays, recipes, &mut |contents| {
+            entries.extend(contents.entries)
+        });
         entries
     }
 }
@@ -110,24 +131,50 @@ fn on_line(mut entries: Vec<Entry>, line: Option<u32>) -> Vec<Entry> {
 impl BlockReader<'_> {
     fn fragment(self, fragment: Fragment, line: Option<u32>, visit: &mut dyn FnMut(Contents)) {
         match fragment {
-            Fragment::Value { text, json, element } => {
+            Fragment::Value {
+                text,
+                json,
+                element,
+            } => {
                 let header = self.block.header;
-                let file_size = header.file_size.filter(|_| line.is_none() && element.is_none());
-                let value = Value { source: Source::new(text, json, file_size, header.encoding), line };
+                let file_size = header
+                    .file_size
+                    .filter(|_| line.is_none() && element.is_none());
+                let value = Value {
+                    source: Source::new(text, json, file_size, header.encoding),
+                    line,
+                };
                 let entries = self.entries_in(&value, pointer_to(element));
-                visit(Contents { entries: on_line(entries, line), value: Some(value) });
+                visit(Contents {
+                    entries: on_line(entries, line),
+                    value: Some(value),
+                });
             }
             Fragment::Leftover { text, stretch } => {
                 let entries = entries_in_leftover(text, stretch, self.setting);
                 if !entries.is_empty() {
-                    visit(Contents { entries: on_line(entries, line), value: None });
+                    visit(Contents {
+                        entries: on_line(entries, line),
+                        value: None,
+                    });
                 }
             }
-            Fragment::Broken { bytes, error, element } => {
+            Fragment::Broken {
+                bytes,
+                error,
+                element,
+            } => {
                 let is_excerpt = matches!(error, ReadError::TooLarge);
                 let kind = Kind::Unreadable(bytes.into(), Box::new(error));
-                let entry = Entry { kind, pointer: pointer_to(element), line };
-                visit(Contents { entries: vec![entry], value: None });
+                let entry = Entry {
+                    kind,
+                    pointer: pointer_to(element),
+                    line,
+                };
+                visit(Contents {
+                    entries: vec![entry],
+                    value: None,
+                });
                 if !is_excerpt {
                     self.salvage(bytes, line, visit);
                 }
@@ -149,17 +196,29 @@ impl BlockReader<'_> {
         if !is_ambiguous && !is_stray() {
             return entries;
         }
-        let receipt = Receipt { repeated: repeated.map(Into::into), ..Receipt::whole(value.source.clone()) };
-        vec![Entry { kind: Kind::NoReceipt(receipt), pointer, line: None }]
+        let receipt = Receipt {
+            repeated: repeated.map(Into::into),
+            ..Receipt::whole(value.source.clone())
+        };
+        vec![Entry {
+            kind: Kind::NoReceipt(receipt),
+            pointer,
+            line: None,
+        }]
     }
 
     /// Whole receipts of a known format are judged even in the middle of damage.
     fn salvage(self, bytes: &[u8], line: Option<u32>, visit: &mut dyn FnMut(Contents)) {
-        let setting = Setting { medium: Medium::Text, ..self.setting.known_formats() };
+        let setting = Setting {
+            medium: Medium::Text,
+            ..self.setting.known_formats()
+        };
         let reader = Self { setting, ..self };
         let mut line = line.unwrap_or(self.block.header.first_line);
         for chunk in bytes.utf8_chunks() {
-            scan_text(chunk.valid(), line, &mut |fragment, line| reader.fragment(fragment, Some(line), visit));
+            scan_text(chunk.valid(), line, &mut |fragment, line| {
+                reader.fragment(fragment, Some(line), visit)
+            });
             line = line.saturating_add(count_lines(chunk.valid().as_bytes()));
         }
     }

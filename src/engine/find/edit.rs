@@ -34,35 +34,62 @@ impl Document {
 impl Entry {
     /// A copy in which the value at `pointer` in one of this entry's documents is the JSON text
     /// `new`.
-    pub fn with_value(&self, document: &Document, pointer: &str, new: &str, context: &Context) -> Result<Self, EditError> {
+    pub fn with_value(
+        &self,
+        document: &Document,
+        pointer: &str,
+        new: &str,
+        context: &Context,
+    ) -> Result<Self, EditError> {
         json::parse(new)?;
         let receipt = self.kind.receipt().ok_or(EditError::Elsewhere)?;
         let old = &receipt.source;
         let text = edited_text(old, document, pointer, new).ok_or(EditError::Elsewhere)?;
-        let file_size = old.file_size.map(|size| (size + text.len()).saturating_sub(old.text.len()));
+        let file_size = old
+            .file_size
+            .map(|size| (size + text.len()).saturating_sub(old.text.len()));
         let source = Source::new(&text, json::parse(&text)?, file_size, old.encoding);
 
         let mut entries = entries_in(&source, "", Setting::whole(&context.recipes, Medium::Json));
-        let is_at_the_same_place = |entry: &Self| entry.kind.receipt().is_some_and(|found| found.pointer == receipt.pointer);
+        let is_at_the_same_place = |entry: &Self| {
+            entry
+                .kind
+                .receipt()
+                .is_some_and(|found| found.pointer == receipt.pointer)
+        };
         let mut kind = match entries.iter().position(is_at_the_same_place) {
             Some(position) => entries.swap_remove(position).kind,
             None => Kind::NoReceipt(Receipt::whole(source.clone())),
         };
         if let Some(edited) = kind.receipt_mut() {
-            let original = receipt.surroundings.as_ref().map(|around| around.original.as_ref().unwrap_or(around).clone());
+            let original = receipt
+                .surroundings
+                .as_ref()
+                .map(|around| around.original.as_ref().unwrap_or(around).clone());
             edited.surroundings = Some(Surroundings::new(source.root.clone(), original));
         }
-        Ok(Self { kind, pointer: self.pointer.clone(), line: self.line })
+        Ok(Self {
+            kind,
+            pointer: self.pointer.clone(),
+            line: self.line,
+        })
     }
 }
 
 fn edited_text(source: &Source, document: &Document, pointer: &str, new: &str) -> Option<String> {
     match &document.home {
         Home::At(home) => replace_value(&source.text, &[home, pointer].concat(), new),
-        Home::Encoded { pointer: home, encode } => {
+        Home::Encoded {
+            pointer: home,
+            encode,
+        } => {
             let payload = replace_value(document.json_text()?, pointer, new)?;
             let encoded = encode(source.root.at(home)?.as_str()?, &payload);
-            replace_value(&source.text, home, &Style::default().write(&Json::from(encoded.as_str())))
+            replace_value(
+                &source.text,
+                home,
+                &Style::default().write(&Json::from(encoded.as_str())),
+            )
         }
         Home::Elsewhere => None,
     }

@@ -35,14 +35,20 @@ pub(super) enum Kind {
 impl Kind {
     pub(super) fn receipt(&self) -> Option<&Receipt> {
         match self {
-            Self::Known(_, receipt) | Self::Unsupported(receipt) | Self::NoReceipt(receipt) | Self::Sprawling(receipt) => Some(receipt),
+            Self::Known(_, receipt)
+            | Self::Unsupported(receipt)
+            | Self::NoReceipt(receipt)
+            | Self::Sprawling(receipt) => Some(receipt),
             Self::Damaged(_) | Self::Unreadable(..) => None,
         }
     }
 
     pub(super) fn receipt_mut(&mut self) -> Option<&mut Receipt> {
         match self {
-            Self::Known(_, receipt) | Self::Unsupported(receipt) | Self::NoReceipt(receipt) | Self::Sprawling(receipt) => Some(receipt),
+            Self::Known(_, receipt)
+            | Self::Unsupported(receipt)
+            | Self::NoReceipt(receipt)
+            | Self::Sprawling(receipt) => Some(receipt),
             Self::Damaged(_) | Self::Unreadable(..) => None,
         }
     }
@@ -52,8 +58,17 @@ impl Entry {
     /// The entry that stands for a document with nothing but material in it.
     pub(super) fn for_material(document: &[u8]) -> Self {
         let text = decode_text(document).unwrap_or_default();
-        let source = Source::new(&text, json::parse(&text).unwrap_or(Json::Null), None, "UTF-8");
-        Self { kind: Kind::NoReceipt(Receipt::whole(source)), pointer: String::new(), line: None }
+        let source = Source::new(
+            &text,
+            json::parse(&text).unwrap_or(Json::Null),
+            None,
+            "UTF-8",
+        );
+        Self {
+            kind: Kind::NoReceipt(Receipt::whole(source)),
+            pointer: String::new(),
+            line: None,
+        }
     }
 
     /// Runs every check of the entry's format.
@@ -65,11 +80,15 @@ impl Entry {
         let mut checklist = Checklist::new(format, detail);
         match &self.kind {
             Kind::Known(handler, receipt) => handler.check(&mut checklist, receipt, context),
-            Kind::Unsupported(receipt) => unknown::check_unsupported(&mut checklist, receipt, context),
+            Kind::Unsupported(receipt) => {
+                unknown::check_unsupported(&mut checklist, receipt, context)
+            }
             Kind::NoReceipt(receipt) => unknown::check_no_receipt(&mut checklist, receipt),
             Kind::Sprawling(receipt) => unknown::check_sprawling(&mut checklist, receipt),
             Kind::Damaged(text) => unknown::check_damaged(&mut checklist, text),
-            Kind::Unreadable(bytes, error) => unknown::check_unreadable(&mut checklist, bytes, error),
+            Kind::Unreadable(bytes, error) => {
+                unknown::check_unreadable(&mut checklist, bytes, error)
+            }
         }
         checklist.finish(self.pointer.clone())
     }
@@ -100,25 +119,39 @@ impl Entry {
         let text = || match &self.kind {
             Kind::Damaged(text) => text.as_bytes().to_vec(),
             Kind::Unreadable(bytes, _) => bytes.to_vec(),
-            kind => kind.receipt().map_or(Vec::new(), |receipt| receipt.value.canonical()),
+            kind => kind
+                .receipt()
+                .map_or(Vec::new(), |receipt| receipt.value.canonical()),
         };
-        Record::new(report, text, Position { line: self.line, ..position })
+        Record::new(
+            report,
+            text,
+            Position {
+                line: self.line,
+                ..position
+            },
+        )
     }
 
     /// Whether a name or a value in it, or in its decoded payload, passes the test.
-    pub(crate) fn has_text(&self, test: &dyn Fn(&str) -> bool) -> bool {
+    pub(in crate::engine) fn has_text(&self, test: &dyn Fn(&str) -> bool) -> bool {
         let in_bytes = |bytes: &[u8]| bytes.utf8_chunks().any(|chunk| test(chunk.valid()));
         match &self.kind {
             Kind::Damaged(text) => test(text),
             Kind::Unreadable(bytes, _) => in_bytes(bytes),
             Kind::Known(handler, receipt) => match handler.decoded_payload(&receipt.value) {
                 Some(payload) => {
-                    let tree = str::from_utf8(&payload).ok().and_then(|text| json::parse(text).ok());
-                    tree.map_or_else(|| in_bytes(&payload), |tree| tree.has_text(test)) || receipt.value.has_text(test)
+                    let tree = str::from_utf8(&payload)
+                        .ok()
+                        .and_then(|text| json::parse(text).ok());
+                    tree.map_or_else(|| in_bytes(&payload), |tree| tree.has_text(test))
+                        || receipt.value.has_text(test)
                 }
                 None => receipt.value.has_text(test),
             },
-            Kind::Unsupported(receipt) | Kind::NoReceipt(receipt) | Kind::Sprawling(receipt) => receipt.value.has_text(test),
+            Kind::Unsupported(receipt) | Kind::NoReceipt(receipt) | Kind::Sprawling(receipt) => {
+                receipt.value.has_text(test)
+            }
         }
     }
 }

@@ -36,7 +36,11 @@ impl<R: Read> Ledger<R> {
     }
 
     fn over(reader: Reader<R>, recipes: &[Recipe]) -> Self {
-        Self { reader, recipes: recipes.to_vec(), ready: Vec::new().into_iter() }
+        Self {
+            reader,
+            recipes: recipes.to_vec(),
+            ready: Vec::new().into_iter(),
+        }
     }
 }
 
@@ -49,7 +53,9 @@ impl<R: Read> Iterator for Ledger<R> {
                 return Some(Ok(entry));
             }
             match self.reader.next()? {
-                Ok(block) => self.ready = block.entries(Strays::AreEntries, &self.recipes).into_iter(),
+                Ok(block) => {
+                    self.ready = block.entries(Strays::AreEntries, &self.recipes).into_iter()
+                }
                 Err(error) => return Some(Err(error)),
             }
         }
@@ -83,7 +89,10 @@ fn read_document(document: &[u8], recipes: &[Recipe]) -> Vec<Entry> {
 /// Verifies every entry in one JSON document, with evidence for each check. There is always at
 /// least one.
 pub fn verify(document: &[u8], context: &Context) -> Vec<Report> {
-    context.entries(document).map(|entry| entry.verify(context, Detail::Evidence)).collect()
+    context
+        .entries(document)
+        .map(|entry| entry.verify(context, Detail::Evidence))
+        .collect()
 }
 
 /// A document had this many entries, where it should have had one.

@@ -19,9 +19,14 @@ pub fn entries_in(source: &Arc<Source>, base: &str, setting: Setting) -> Vec<Ent
     search.source(source, base, 0, setting);
     if search.is_over_budget() {
         let kind = Kind::Sprawling(Receipt::whole(source.clone()));
-        return vec![Entry { kind, pointer: base.to_owned(), line: None }];
+        return vec![Entry {
+            kind,
+            pointer: base.to_owned(),
+            line: None,
+        }];
     }
-    let stands_alone = matches!(&search.entries[..], [only] if only.pointer == base && !search.has_bundle);
+    let stands_alone =
+        matches!(&search.entries[..], [only] if only.pointer == base && !search.has_bundle);
     if !stands_alone || source.root.as_str().is_some() {
         search.surround(Surroundings::new(source.root.clone(), None));
     }
@@ -54,7 +59,11 @@ struct Within<'a> {
 
 impl Within<'_> {
     fn pointer(&self, path: &Path) -> String {
-        if self.string_depth > 0 { self.base.to_owned() } else { format!("{}{path}", self.base) }
+        if self.string_depth > 0 {
+            self.base.to_owned()
+        } else {
+            format!("{}{path}", self.base)
+        }
     }
 }
 
@@ -64,14 +73,27 @@ impl Search {
     }
 
     fn surround(&mut self, surroundings: Arc<Surroundings>) {
-        for receipt in self.entries.iter_mut().filter_map(|entry| entry.kind.receipt_mut()) {
+        for receipt in self
+            .entries
+            .iter_mut()
+            .filter_map(|entry| entry.kind.receipt_mut())
+        {
             receipt.surroundings = Some(surroundings.clone());
         }
     }
 
     fn source(&mut self, source: &Arc<Source>, base: &str, string_depth: u8, setting: Setting) {
         let first = self.entries.len();
-        self.value(&source.root, &Path::Root(""), Within { source, base, string_depth }, setting);
+        self.value(
+            &source.root,
+            &Path::Root(""),
+            Within {
+                source,
+                base,
+                string_depth,
+            },
+            setting,
+        );
         if self.entries.len() > first && source.root.repeated_member().is_some() {
             mark_ambiguous(source, &mut self.entries[first..]);
         }
@@ -91,12 +113,28 @@ impl Search {
             Class::Bundle(handler) => {
                 self.has_bundle = true;
                 self.push(value, path, within, |receipt| Kind::Known(handler, receipt));
-                self.children(value, path, within, Setting { bundle: value.as_object(), ..setting });
+                self.children(
+                    value,
+                    path,
+                    within,
+                    Setting {
+                        bundle: value.as_object(),
+                        ..setting
+                    },
+                );
                 self.enclose(first, value, path, within);
             }
             Class::Unsupported => {
                 self.push(value, path, within, Kind::Unsupported);
-                self.children(value, path, within, Setting { bundle: None, ..setting.known_formats() });
+                self.children(
+                    value,
+                    path,
+                    within,
+                    Setting {
+                        bundle: None,
+                        ..setting.known_formats()
+                    },
+                );
                 self.enclose(first + 1, value, path, within);
             }
             Class::Wrapper => match value {
@@ -116,8 +154,19 @@ impl Search {
     }
 
     /// What a receipt signs is never searched for further receipts. The rest of it is.
-    fn unsigned_parts(&mut self, handler: &dyn Handler, value: &Json, path: &Path, within: Within, setting: Setting) {
-        let setting = Setting { bundle: None, level: Level::InText, ..setting.known_formats() };
+    fn unsigned_parts(
+        &mut self,
+        handler: &dyn Handler,
+        value: &Json,
+        path: &Path,
+        within: Within,
+        setting: Setting,
+    ) {
+        let setting = Setting {
+            bundle: None,
+            level: Level::InText,
+            ..setting.known_formats()
+        };
         for pointer in handler.unsigned_parts(value, setting.recipes) {
             if let Some(part) = value.at(&pointer).filter(|_| !pointer.is_empty()) {
                 self.value(part, &Path::Along(path, &pointer), within, setting);
@@ -125,12 +174,26 @@ impl Search {
         }
     }
 
-    fn push(&mut self, value: &Json, path: &Path, within: Within, kind: impl FnOnce(Receipt) -> Kind) {
+    fn push(
+        &mut self,
+        value: &Json,
+        path: &Path,
+        within: Within,
+        kind: impl FnOnce(Receipt) -> Kind,
+    ) {
         let own = path.to_string();
-        let pointer = if within.string_depth > 0 { within.base.to_owned() } else { [within.base, &own].concat() };
+        let pointer = if within.string_depth > 0 {
+            within.base.to_owned()
+        } else {
+            [within.base, &own].concat()
+        };
         self.pointer_bytes += pointer.len() + own.len();
         let receipt = Receipt::at(within.source.clone(), value.clone(), own);
-        self.entries.push(Entry { kind: kind(receipt), pointer, line: None });
+        self.entries.push(Entry {
+            kind: kind(receipt),
+            pointer,
+            line: None,
+        });
     }
 
     /// Tells the entries from `first` on about an object that they lie in.
@@ -139,9 +202,14 @@ impl Search {
             return;
         };
         let could_contradict = could_contradict(object);
-        let receipts = self.entries[first..].iter().filter_map(|entry| entry.kind.receipt());
+        let receipts = self.entries[first..]
+            .iter()
+            .filter_map(|entry| entry.kind.receipt());
         let mut values = receipts.map(|receipt| &receipt.value);
-        let holds_different_receipts = could_contradict && values.next().is_some_and(|one| values.any(|other| other != one));
+        let holds_different_receipts = could_contradict
+            && values
+                .next()
+                .is_some_and(|one| values.any(|other| other != one));
         let enclosure = Arc::new(Enclosure {
             object: object.clone(),
             source: within.source.clone(),
@@ -149,7 +217,10 @@ impl Search {
             holds_different_receipts,
         });
         self.pointer_bytes += enclosure.pointer.len();
-        for receipt in self.entries[first..].iter_mut().filter_map(|entry| entry.kind.receipt_mut()) {
+        for receipt in self.entries[first..]
+            .iter_mut()
+            .filter_map(|entry| entry.kind.receipt_mut())
+        {
             if receipt.enclosures.is_empty() || could_contradict {
                 receipt.enclosures.push(enclosure.clone());
             }
@@ -159,7 +230,11 @@ impl Search {
     /// A string is searched as text.
     fn string(&mut self, text: &str, path: &Path, within: Within, setting: Setting) {
         let pointer = || within.pointer(path);
-        let setting = Setting { medium: Medium::Text, level: Level::InText, ..setting };
+        let setting = Setting {
+            medium: Medium::Text,
+            level: Level::InText,
+            ..setting
+        };
         let is_deepest = within.string_depth == MAX_STRING_DEPTH;
         if is_deepest || memchr::memchr(b'{', text.as_bytes()).is_none() {
             return self.leftover(text, 0..text.len(), &pointer, setting);
@@ -170,7 +245,15 @@ impl Search {
         scan_text(text, 1, &mut |fragment, _| match fragment {
             Fragment::Value { text, json, .. } => {
                 let source = Source::new(text, json, None, within.source.encoding);
-                self.source(&source, &base, within.string_depth + 1, Setting { level: Level::Whole, ..setting });
+                self.source(
+                    &source,
+                    &base,
+                    within.string_depth + 1,
+                    Setting {
+                        level: Level::Whole,
+                        ..setting
+                    },
+                );
             }
             Fragment::Leftover { text, stretch } => self.leftover(text, stretch, &pointer, setting),
             Fragment::Broken { .. } => {}
@@ -178,13 +261,23 @@ impl Search {
     }
 
     /// Text that is not JSON may hold tokens, or what is left of a damaged receipt.
-    fn leftover(&mut self, text: &str, stretch: Range<usize>, pointer: &dyn Fn() -> String, setting: Setting) {
+    fn leftover(
+        &mut self,
+        text: &str,
+        stretch: Range<usize>,
+        pointer: &dyn Fn() -> String,
+        setting: Setting,
+    ) {
         let leftover = &text[stretch.clone()];
         let mut is_damaged = false;
         for (range, token) in tokens_in(leftover) {
             let range = stretch.start + range.start..stretch.start + range.end;
             let is_whole_line = setting.level == Level::Whole && is_whole_line(text, &range);
-            let level = if is_whole_line { Level::Whole } else { Level::InText };
+            let level = if is_whole_line {
+                Level::Whole
+            } else {
+                Level::InText
+            };
             let value = Json::from(&text[range]);
             is_damaged |= token == Token::Damaged;
             if let Class::Receipt(handler) = classify(&value, Setting { level, ..setting }) {
@@ -192,21 +285,28 @@ impl Search {
                 self.push_text(Kind::Known(handler, Receipt::whole(source)), pointer());
             }
         }
-        if setting.scope == Scope::AllThatLooksSigned && (is_damaged || may_be_a_damaged_receipt(leftover)) {
+        if setting.scope == Scope::AllThatLooksSigned
+            && (is_damaged || may_be_a_damaged_receipt(leftover))
+        {
             self.push_text(Kind::Damaged(leftover.trim_end().into()), pointer());
         }
     }
 
     fn push_text(&mut self, kind: Kind, pointer: String) {
         self.pointer_bytes += pointer.len();
-        self.entries.push(Entry { kind, pointer, line: None });
+        self.entries.push(Entry {
+            kind,
+            pointer,
+            line: None,
+        });
     }
 }
 
 fn is_whole_line(text: &str, range: &Range<usize>) -> bool {
     let before = text[..range.start].trim_end_matches([' ', '\t']);
     let after = text[range.end..].trim_start_matches([' ', '\t']);
-    (before.is_empty() || before.ends_with(['\n', '\r'])) && (after.is_empty() || after.starts_with(['\n', '\r']))
+    (before.is_empty() || before.ends_with(['\n', '\r']))
+        && (after.is_empty() || after.starts_with(['\n', '\r']))
 }
 
 /// A repeated name rejects the receipt that it is in. Anywhere else it rejects every entry, since
@@ -216,15 +316,34 @@ fn mark_ambiguous(source: &Arc<Source>, entries: &mut [Entry]) {
     for entry in entries.iter() {
         if let Kind::Known(_, receipt) = &entry.kind
             && let Some(object) = receipt.value.as_object()
-            && !receipt.enclosures.first().is_some_and(|enclosure| enclosure.object.is(object))
+            && !receipt
+                .enclosures
+                .first()
+                .is_some_and(|enclosure| enclosure.object.is(object))
         {
             receipts.insert(object.address());
         }
     }
-    let is_a_receipt = |value: &Json| value.as_object().is_some_and(|object| receipts.contains(&object.address()));
-    let outside: Option<Arc<str>> = source.root.repeated_member_outside(is_a_receipt).map(Into::into);
-    for receipt in entries.iter_mut().filter_map(|entry| entry.kind.receipt_mut()) {
-        let inside = || Some([receipt.pointer.as_str(), &receipt.value.repeated_member()?].concat().into());
+    let is_a_receipt = |value: &Json| {
+        value
+            .as_object()
+            .is_some_and(|object| receipts.contains(&object.address()))
+    };
+    let outside: Option<Arc<str>> = source
+        .root
+        .repeated_member_outside(is_a_receipt)
+        .map(Into::into);
+    for receipt in entries
+        .iter_mut()
+        .filter_map(|entry| entry.kind.receipt_mut())
+    {
+        let inside = || {
+            Some(
+                [receipt.pointer.as_str(), &receipt.value.repeated_member()?]
+                    .concat()
+                    .into(),
+            )
+        };
         let repeated = outside.clone().or_else(inside);
         receipt.repeated = receipt.repeated.take().or(repeated);
     }

@@ -72,7 +72,8 @@ impl GivenKey {
             if let Some(key) = continuity::publication_key(&object) {
                 return Self::new(key?.into(), Some(continuity::PUBLISHING));
             }
-            let is_receipt = unknown::looks_signed(&object, &[]) || super::has_rules_of_its_own(&object);
+            let is_receipt =
+                unknown::looks_signed(&object, &[]) || super::has_rules_of_its_own(&object);
             if is_receipt && !object.has("kty") {
                 return Err(KeyError::IsReceipt);
             }
@@ -106,9 +107,18 @@ impl Trust {
     pub fn add_key(&mut self, key: GivenKey, origin: &str) -> Result<(), KeyError> {
         key.public().ok_or(KeyError::Fingerprint)?;
         let role = key.role();
-        let rank = if role.is_some() { Rank::PublicationDocument } else { Rank::Bare };
+        let rank = if role.is_some() {
+            Rank::PublicationDocument
+        } else {
+            Rank::Bare
+        };
         let credential = self.credential(key, origin);
-        self.grant(Grant { credential, signer: None, role, rank });
+        self.grant(Grant {
+            credential,
+            signer: None,
+            role,
+            rank,
+        });
         Ok(())
     }
 
@@ -117,7 +127,12 @@ impl Trust {
         key.public().ok_or(KeyError::Fingerprint)?;
         let role = key.role();
         let credential = self.credential(key, origin);
-        self.grant(Grant { credential, signer: Some(name.to_owned()), role, rank: Rank::Named });
+        self.grant(Grant {
+            credential,
+            signer: Some(name.to_owned()),
+            role,
+            rank: Rank::Named,
+        });
         Ok(())
     }
 
@@ -125,14 +140,22 @@ impl Trust {
     pub fn add_publisher(&mut self, key: GivenKey, origin: &str) {
         let credential = self.credential(key, origin);
         let role = Some(continuity::PUBLISHING);
-        self.grant(Grant { credential, signer: None, role, rank: Rank::Publisher });
+        self.grant(Grant {
+            credential,
+            signer: None,
+            role,
+            rank: Rank::Publisher,
+        });
     }
 
     /// It also keeps what a JWK says about the key, so that the key is held to that.
     fn credential(&mut self, key: GivenKey, origin: &str) -> Credential {
         let mut origin = origin.to_owned();
         match key.0 {
-            Given::Fingerprint(fingerprint) => Credential::Fingerprint { fingerprint, origin },
+            Given::Fingerprint(fingerprint) => Credential::Fingerprint {
+                fingerprint,
+                origin,
+            },
             Given::Key(key, parsed, _) => {
                 if let Some(jwk) = &parsed.jwk {
                     self.add_listing(parsed.bytes, Listing::of_jwk(jwk, &origin));

@@ -75,7 +75,11 @@ pub enum Limits {
 pub struct Ambiguous;
 
 /// Decides the rules about the text.
-pub fn check_text(checklist: &mut Checklist, receipt: &Receipt, limits: Limits) -> Result<(), Ambiguous> {
+pub fn check_text(
+    checklist: &mut Checklist,
+    receipt: &Receipt,
+    limits: Limits,
+) -> Result<(), Ambiguous> {
     checklist.show(|| receipt.file_document());
     let cited = |evidence: Evidence| evidence.at(FILE, &receipt.pointer);
     match limits {
@@ -86,12 +90,14 @@ pub fn check_text(checklist: &mut Checklist, receipt: &Receipt, limits: Limits) 
         Limits::Utf8Within(limit) => {
             let size = receipt.size();
             checklist.require(&SIZE, size <= limit, || {
-                let evidence = Evidence::says(format!("It is larger than the limit of {limit} bytes."));
+                let evidence =
+                    Evidence::says(format!("It is larger than the limit of {limit} bytes."));
                 cited(evidence.expected(format!("at most {limit} bytes"), format!("{size} bytes")))
             });
             checklist.require(&ENCODING, receipt.source.is_utf8(), || {
                 let found = receipt.source.encoding;
-                let evidence = Evidence::says(format!("The file is {found}, which this format forbids."));
+                let evidence =
+                    Evidence::says(format!("The file is {found}, which this format forbids."));
                 cited(evidence.expected("UTF-8", found))
             });
         }
@@ -100,7 +106,12 @@ pub fn check_text(checklist: &mut Checklist, receipt: &Receipt, limits: Limits) 
     check_unique_names(checklist, &UNIQUE_KEYS, FILE, receipt.repeated.as_deref())
 }
 
-pub fn check_unique_names(checklist: &mut Checklist, rule: &'static Rule, document: &'static str, repeated: Option<&str>) -> Result<(), Ambiguous> {
+pub fn check_unique_names(
+    checklist: &mut Checklist,
+    rule: &'static Rule,
+    document: &'static str,
+    repeated: Option<&str>,
+) -> Result<(), Ambiguous> {
     let Some(pointer) = repeated else {
         checklist.pass(rule, || Evidence::default().at(document, ""));
         return Ok(());
@@ -117,7 +128,11 @@ pub fn repeated_name(document: &'static str, pointer: &str) -> Evidence {
 
 /// Passes the format check of a receipt that was recognised by what is at `pointer`.
 pub fn pass_format(checklist: &mut Checklist, name: &str, document: &'static str, pointer: &str) {
-    checklist.pass(&FORMAT, || Evidence::default().expected("a known format", name).at(document, pointer));
+    checklist.pass(&FORMAT, || {
+        Evidence::default()
+            .expected("a known format", name)
+            .at(document, pointer)
+    });
 }
 
 /// Blocks the format check, and all that are not yet decided.
@@ -136,22 +151,33 @@ pub fn check_wrapper(checklist: &mut Checklist, receipt: &Receipt, signed: Optio
     let (Some(nearest), Some(signed)) = (receipt.enclosures.first(), signed) else {
         return checklist.skip(&WRAPPER, "Nothing encloses the receipt.");
     };
-    checklist.pass(&WRAPPER, || cite(Evidence::default(), receipt, nearest, None));
+    checklist.pass(&WRAPPER, || {
+        cite(Evidence::default(), receipt, nearest, None)
+    });
     for enclosure in &receipt.enclosures {
         let Some((name, outer, inner)) = contradiction(&enclosure.object, signed) else {
             continue;
         };
         // Over several receipts, or from further out, the wrapper's word may be a summary.
-        let is_about_this_one = Arc::ptr_eq(enclosure, nearest) && !enclosure.holds_different_receipts;
-        let outcome = if is_about_this_one { Outcome::Fail } else { Outcome::Warn };
-        let message = format!("The unsigned wrapper gives another {name} than the receipt inside it.");
+        let is_about_this_one =
+            Arc::ptr_eq(enclosure, nearest) && !enclosure.holds_different_receipts;
+        let outcome = if is_about_this_one {
+            Outcome::Fail
+        } else {
+            Outcome::Warn
+        };
+        let message =
+            format!("The unsigned wrapper gives another {name} than the receipt inside it.");
         let evidence = Evidence::says(message).versus(inner.preview(), quoted(outer));
         let evidence = cite(evidence, receipt, enclosure, Some(name));
         checklist.record(&WRAPPER, outcome, evidence.at(FILE, receipt.member(name)));
     }
 }
 
-fn contradiction<'a>(wrapper: &'a Object, signed: &'a Object) -> Option<(&'static str, &'a str, &'a Json)> {
+fn contradiction<'a>(
+    wrapper: &'a Object,
+    signed: &'a Object,
+) -> Option<(&'static str, &'a str, &'a Json)> {
     super::echoed_members().find_map(|name| {
         let outer = wrapper.text(name)?;
         let inner = signed.get(name)?;
@@ -159,26 +185,54 @@ fn contradiction<'a>(wrapper: &'a Object, signed: &'a Object) -> Option<(&'stati
     })
 }
 
-fn cite(evidence: Evidence, receipt: &Receipt, enclosure: &Enclosure, name: Option<&str>) -> Evidence {
+fn cite(
+    evidence: Evidence,
+    receipt: &Receipt,
+    enclosure: &Enclosure,
+    name: Option<&str>,
+) -> Evidence {
     if !Arc::ptr_eq(&enclosure.source, &receipt.source) {
         return evidence;
     }
     let pointer = &enclosure.pointer;
-    evidence.at(FILE, name.map_or(pointer.clone(), |name| Path::join(pointer, name)))
+    evidence.at(
+        FILE,
+        name.map_or(pointer.clone(), |name| Path::join(pointer, name)),
+    )
 }
 
 /// Warns of members that no signature covers. The pointers lead into `document`.
-pub fn check_unsigned(checklist: &mut Checklist, rule: &'static Rule, document: &'static str, base: &str, pointers: &[String]) {
+pub fn check_unsigned(
+    checklist: &mut Checklist,
+    rule: &'static Rule,
+    document: &'static str,
+    base: &str,
+    pointers: &[String],
+) {
     checklist.expect(rule, pointers.is_empty(), Outcome::Warn, || {
-        let names = listed(pointers.iter().map(|pointer| quoted(pointer.strip_prefix('/').unwrap_or(pointer))), ", ");
+        let names = listed(
+            pointers
+                .iter()
+                .map(|pointer| quoted(pointer.strip_prefix('/').unwrap_or(pointer))),
+            ", ",
+        );
         Evidence::says(format!("No signature covers {names}."))
             .expected("no other members", pointers.len().to_string())
-            .at_each(document, pointers.iter().map(|pointer| format!("{base}{pointer}")))
+            .at_each(
+                document,
+                pointers.iter().map(|pointer| format!("{base}{pointer}")),
+            )
     });
 }
 
 /// `text` starts at the offset `start` in the document's bytes.
-pub fn syntax_evidence(lead: &str, error: &SyntaxError, text: &str, document: &'static str, start: usize) -> Evidence {
+pub fn syntax_evidence(
+    lead: &str,
+    error: &SyntaxError,
+    text: &str,
+    document: &'static str,
+    start: usize,
+) -> Evidence {
     const EXCERPT_CHARS: usize = 24;
     let from = text.floor_char_boundary(error.offset);
     let to = text.ceil_char_boundary(error.offset + 1);
@@ -189,11 +243,16 @@ pub fn syntax_evidence(lead: &str, error: &SyntaxError, text: &str, document: &'
 }
 
 /// `bytes` start at the offset `start` in the document's bytes.
-pub fn bad_utf8_evidence(what: &str, bytes: &[u8], document: &'static str, start: usize) -> Evidence {
+pub fn bad_utf8_evidence(
+    what: &str,
+    bytes: &[u8],
+    document: &'static str,
+    start: usize,
+) -> Evidence {
     let chunk = bytes.utf8_chunks().next();
     let offset = chunk.as_ref().map_or(0, |chunk| chunk.valid().len());
     let bad = chunk.map_or(&[][..], |chunk| chunk.invalid());
     Evidence::says(format!("{what} is not valid UTF-8 at byte {offset}."))
-        .expected("UTF-8", format!("the bytes 0x{}", hex::encode(bad)))
+        .expected("UTF-8", format!("the bytes 0x{}", const_hex::encode(bad)))
         .at_bytes(document, start + offset..start + offset + bad.len())
 }

@@ -18,10 +18,17 @@ impl<'a> Mismatch<'a> {
         let optional_count = optional.iter().filter(|name| object.has(name)).count();
         let known_count = required.len() - missing.len() + optional_count;
         if known_count == object.members().len() {
-            return Self { missing, unexpected: Vec::new() };
+            return Self {
+                missing,
+                unexpected: Vec::new(),
+            };
         }
-        let is_known = |name: &&str| optional.contains(name) || required.clone().any(|known| known == *name);
-        Self { missing, unexpected: object.names().filter(|name| !is_known(name)).collect() }
+        let is_known =
+            |name: &&str| optional.contains(name) || required.clone().any(|known| known == *name);
+        Self {
+            missing,
+            unexpected: object.names().filter(|name| !is_known(name)).collect(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -31,9 +38,15 @@ impl<'a> Mismatch<'a> {
     /// Such as `lacks "a" and has unexpected "b"`.
     pub fn describe(&self) -> String {
         let mut parts = Vec::new();
-        for (verb, names) in [("lacks", &self.missing), ("has unexpected", &self.unexpected)] {
+        for (verb, names) in [
+            ("lacks", &self.missing),
+            ("has unexpected", &self.unexpected),
+        ] {
             if !names.is_empty() {
-                parts.push(format!("{verb} {}", listed(names.iter().map(|name| quoted(name)), ", ")));
+                parts.push(format!(
+                    "{verb} {}",
+                    listed(names.iter().map(|name| quoted(name)), ", ")
+                ));
             }
         }
         parts.join(" and ")
@@ -54,12 +67,26 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub fn new(object: &'a Object, document: &'static str, pointer: &'a str, members_rule: &'static Rule) -> Self {
-        Self { object, document, pointer, members_rule, are_all_strings: false }
+    pub fn new(
+        object: &'a Object,
+        document: &'static str,
+        pointer: &'a str,
+        members_rule: &'static Rule,
+    ) -> Self {
+        Self {
+            object,
+            document,
+            pointer,
+            members_rule,
+            are_all_strings: false,
+        }
     }
 
     pub fn all_strings(self) -> Self {
-        Self { are_all_strings: true, ..self }
+        Self {
+            are_all_strings: true,
+            ..self
+        }
     }
 
     pub fn cite(self, evidence: Evidence, name: &str) -> Evidence {
@@ -67,16 +94,28 @@ impl<'a> Fields<'a> {
     }
 
     /// Requires exactly the `required` members, and any of the `optional` ones.
-    pub fn require_members(self, checklist: &mut Checklist, what: &str, required: &[&str], optional: &[&str]) {
+    pub fn require_members(
+        self,
+        checklist: &mut Checklist,
+        what: &str,
+        required: &[&str],
+        optional: &[&str],
+    ) {
         let mismatch = Mismatch::of(self.object, required, optional);
         checklist.require(self.members_rule, mismatch.is_empty(), || {
-            let names = self.object.names().map(|name| quoted(name).trim_matches('"').to_owned());
+            let names = self
+                .object
+                .names()
+                .map(|name| quoted(name).trim_matches('"').to_owned());
             let evidence = Evidence::says(format!("The {what} {}.", mismatch.describe()))
                 .expected(required.join(", "), listed(names, ", "));
             if mismatch.unexpected.is_empty() {
                 return evidence.at(self.document, self.pointer);
             }
-            let pointers = mismatch.unexpected.iter().map(|name| Path::join(self.pointer, name));
+            let pointers = mismatch
+                .unexpected
+                .iter()
+                .map(|name| Path::join(self.pointer, name));
             evidence.at_each(self.document, pointers)
         });
     }
@@ -102,7 +141,14 @@ impl<'a> Fields<'a> {
     }
 
     /// Requires that the member is a string that `parse` accepts.
-    pub fn parse<T>(self, checklist: &mut Checklist, rule: &'static Rule, name: &str, expected: impl Describe, parse: impl FnOnce(&'a str) -> Option<T>) -> Result<T, &'static Rule> {
+    pub fn parse<T>(
+        self,
+        checklist: &mut Checklist,
+        rule: &'static Rule,
+        name: &str,
+        expected: impl Describe,
+        parse: impl FnOnce(&'a str) -> Option<T>,
+    ) -> Result<T, &'static Rule> {
         let value = self.object.get(name);
         let text = value.and_then(Json::as_str);
         if value.is_none() || (self.are_all_strings && text.is_none()) {
@@ -110,23 +156,51 @@ impl<'a> Fields<'a> {
             return Err(self.members_rule);
         }
         let parsed = text.and_then(parse);
-        checklist.require(rule, parsed.is_some(), || self.misfit(name, &expected.describe()));
+        checklist.require(rule, parsed.is_some(), || {
+            self.misfit(name, &expected.describe())
+        });
         parsed.ok_or(rule)
     }
 
     /// Requires that the member is a string that passes the test.
-    pub fn require_text(self, checklist: &mut Checklist, rule: &'static Rule, name: &str, expected: impl Describe, test: impl FnOnce(&str) -> bool) {
+    pub fn require_text(
+        self,
+        checklist: &mut Checklist,
+        rule: &'static Rule,
+        name: &str,
+        expected: impl Describe,
+        test: impl FnOnce(&str) -> bool,
+    ) {
         // The outcome is on the checklist, and nothing depends on it.
-        let _ = self.parse(checklist, rule, name, expected, |text| test(text).then_some(()));
+        let _ = self.parse(checklist, rule, name, expected, |text| {
+            test(text).then_some(())
+        });
     }
 
     /// Requires that the member is one of `words`.
-    pub fn require_word(self, checklist: &mut Checklist, rule: &'static Rule, name: &str, words: &[&str]) {
+    pub fn require_word(
+        self,
+        checklist: &mut Checklist,
+        rule: &'static Rule,
+        name: &str,
+        words: &[&str],
+    ) {
         self.require_text(checklist, rule, name, words, |text| words.contains(&text));
     }
 
-    pub fn time(self, checklist: &mut Checklist, rule: &'static Rule, name: &str) -> Result<StatedTime, &'static Rule> {
-        self.parse(checklist, rule, name, "an RFC 3339 date-time", StatedTime::parse)
+    pub fn time(
+        self,
+        checklist: &mut Checklist,
+        rule: &'static Rule,
+        name: &str,
+    ) -> Result<StatedTime, &'static Rule> {
+        self.parse(
+            checklist,
+            rule,
+            name,
+            "an RFC 3339 date-time",
+            StatedTime::parse,
+        )
     }
 }
 
@@ -161,5 +235,8 @@ pub fn is_blank(text: &str) -> bool {
 /// The pointers to the members whose names do not pass the test.
 pub fn other_members(value: &Json, base: &str, is_known: impl Fn(&str) -> bool) -> Vec<String> {
     let names = value.as_object().into_iter().flat_map(Object::names);
-    names.filter(|name| !is_known(name)).map(|name| Path::join(base, name)).collect()
+    names
+        .filter(|name| !is_known(name))
+        .map(|name| Path::join(base, name))
+        .collect()
 }

@@ -68,7 +68,12 @@ pub fn formats() -> impl Iterator<Item = &'static Format> {
 
 /// Every kind of finding, the gravest first.
 pub fn finding_kinds() -> Vec<&'static FindingKind> {
-    let own = [&continuity::FINDINGS[..], &sar::FINDINGS, &recipe::FINDINGS, &[&records::DUPLICATE]];
+    let own = [
+        &continuity::FINDINGS[..],
+        &sar::FINDINGS,
+        &recipe::FINDINGS,
+        &[&records::DUPLICATE],
+    ];
     let mut kinds = own.concat();
     kinds.sort_by_key(|kind| std::cmp::Reverse(kind.at_best));
     kinds
@@ -145,19 +150,37 @@ pub enum Scope {
 
 impl<'a> Setting<'a> {
     pub fn whole(recipes: &'a [Recipe], medium: Medium) -> Self {
-        Self { recipes, level: Level::Whole, medium, scope: Scope::AllThatLooksSigned, bundle: None }
+        Self {
+            recipes,
+            level: Level::Whole,
+            medium,
+            scope: Scope::AllThatLooksSigned,
+            bundle: None,
+        }
     }
 
     pub fn known_formats(self) -> Self {
-        Self { scope: Scope::KnownFormats, ..self }
+        Self {
+            scope: Scope::KnownFormats,
+            ..self
+        }
     }
 
     /// The setting of a member, or of an element if it has no name.
     pub fn child(self, name: Option<&'a str>) -> Self {
         match (name, self.level) {
-            (Some(name), _) if continuity::holds_data(name) => Self { level: Level::Member(name), ..self.known_formats() },
-            (Some(name), _) => Self { level: Level::Member(name), ..self },
-            (None, Level::Whole) => Self { level: Level::InText, ..self },
+            (Some(name), _) if continuity::holds_data(name) => Self {
+                level: Level::Member(name),
+                ..self.known_formats()
+            },
+            (Some(name), _) => Self {
+                level: Level::Member(name),
+                ..self
+            },
+            (None, Level::Whole) => Self {
+                level: Level::InText,
+                ..self
+            },
             (None, _) => self,
         }
     }
@@ -186,10 +209,17 @@ fn classify_object(value: &Json, object: &Object, setting: Setting) -> Class {
     if eza::Eza.recognises(object, recipes) {
         return Class::Receipt(&eza::Eza);
     }
-    if let Some(class) = setting.bundle.and_then(|bundle| continuity::class_in_fixture(bundle, object)) {
+    if let Some(class) = setting
+        .bundle
+        .and_then(|bundle| continuity::class_in_fixture(bundle, object))
+    {
         return class;
     }
-    let other = || OTHERS.into_iter().find(|handler| handler.recognises(object, recipes));
+    let other = || {
+        OTHERS
+            .into_iter()
+            .find(|handler| handler.recognises(object, recipes))
+    };
     let looks_signed = || sar::is_any_version(object) || unknown::looks_signed(object, recipes);
     if continuity::could_be_fixture(value, setting) && other().is_none() && !looks_signed() {
         return Class::Bundle(&continuity::Fixtures);
@@ -199,7 +229,11 @@ fn classify_object(value: &Json, object: &Object, setting: Setting) -> Class {
     }
     let is_looked_for = setting.scope == Scope::AllThatLooksSigned
         && (setting.bundle.is_none() || continuity::names_a_schema(object));
-    if is_looked_for && looks_signed() { Class::Unsupported } else { Class::Wrapper }
+    if is_looked_for && looks_signed() {
+        Class::Unsupported
+    } else {
+        Class::Wrapper
+    }
 }
 
 /// Whether this is a receipt of a known format, wherever it stands.
@@ -208,7 +242,9 @@ fn is_known_receipt(value: &Json, recipes: &[Recipe]) -> bool {
         Json::Object(object) => {
             eza::Eza.recognises(object, recipes)
                 || continuity::record_handler(object, Medium::Json).is_some()
-                || OTHERS.iter().any(|handler| handler.recognises(object, recipes))
+                || OTHERS
+                    .iter()
+                    .any(|handler| handler.recognises(object, recipes))
         }
         Json::String(text) => is_token(text, Level::Whole),
         _ => false,
@@ -231,5 +267,10 @@ fn echoed_members() -> impl Iterator<Item = &'static str> {
 
 /// The names that show a stretch of text to be part of a receipt.
 fn telling_names() -> [&'static str; 4] {
-    ["signature", "sig", eza::TELLING_NAME, continuity::TELLING_NAME]
+    [
+        "signature",
+        "sig",
+        eza::TELLING_NAME,
+        continuity::TELLING_NAME,
+    ]
 }

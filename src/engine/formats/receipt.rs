@@ -19,8 +19,19 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn new(text: &str, root: Json, file_size: Option<usize>, encoding: &'static str) -> Arc<Self> {
-        Arc::new(Self { text: text.to_owned(), root, file_size, encoding, spans: OnceLock::new() })
+    pub fn new(
+        text: &str,
+        root: Json,
+        file_size: Option<usize>,
+        encoding: &'static str,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            text: text.to_owned(),
+            root,
+            file_size,
+            encoding,
+            spans: OnceLock::new(),
+        })
     }
 
     /// A token that stood in text, as the JSON string that it would be elsewhere.
@@ -34,7 +45,9 @@ impl Source {
             return &self.text;
         }
         let spans = self.spans.get_or_init(|| Span::of(&self.text));
-        spans.at(&self.root, pointer).map_or("", |span| &self.text[span.value.clone()])
+        spans
+            .at(&self.root, pointer)
+            .map_or("", |span| &self.text[span.value.clone()])
     }
 
     pub fn is_utf8(&self) -> bool {
@@ -64,7 +77,11 @@ pub struct Surroundings {
 
 impl Surroundings {
     pub fn new(root: Json, original: Option<Arc<Self>>) -> Arc<Self> {
-        Arc::new(Self { root, material: OnceLock::new(), original })
+        Arc::new(Self {
+            root,
+            material: OnceLock::new(),
+            original,
+        })
     }
 }
 
@@ -115,7 +132,11 @@ impl Receipt {
 
     pub fn file_document(&self) -> Document {
         let source = &self.source;
-        let bytes_name = if source.is_utf8() { "File bytes" } else { "File as UTF-8" };
+        let bytes_name = if source.is_utf8() {
+            "File bytes"
+        } else {
+            "File as UTF-8"
+        };
         let bytes = source.text.clone().into_bytes();
         Document {
             home: Home::At(String::new()),

@@ -69,7 +69,11 @@ pub static UNIQUE_KEYS: Rule = Rule {
 /// The rules on a standard's envelope, after those that every format has.
 pub const ENVELOPE_RULES: &[&Rule] = &[&MEMBERS, &ALGORITHM, &ENCODING, &UNSIGNED];
 
-pub const fn format(id: &'static str, name: &'static str, rules: &'static [&'static [&'static Rule]]) -> Format {
+pub const fn format(
+    id: &'static str,
+    name: &'static str,
+    rules: &'static [&'static [&'static Rule]],
+) -> Format {
     Format {
         id: Some(id),
         name,
@@ -89,11 +93,19 @@ pub struct Fault {
 
 impl Fault {
     pub fn failed(rule: &'static Rule, evidence: Evidence) -> Self {
-        Self { rule, outcome: Outcome::Fail, evidence: Box::new(evidence) }
+        Self {
+            rule,
+            outcome: Outcome::Fail,
+            evidence: Box::new(evidence),
+        }
     }
 
     pub fn blocked(rule: &'static Rule, evidence: Evidence) -> Self {
-        Self { rule, outcome: Outcome::Blocked, evidence: Box::new(evidence) }
+        Self {
+            rule,
+            outcome: Outcome::Blocked,
+            evidence: Box::new(evidence),
+        }
     }
 
     pub fn record(self, checklist: &mut Checklist) {
@@ -132,9 +144,18 @@ pub struct Signing<'a> {
 impl<'a> Signing<'a> {
     /// Checks each signature and records the best, since one under a trusted key is enough. It
     /// returns the position of that one.
-    pub fn check(&self, checklist: &mut Checklist, mut candidates: Vec<Candidate<'a>>, hints: impl FnOnce() -> Hints) -> usize {
-        let attempts: Vec<_> = candidates.iter().map(|candidate| self.attempt(candidate)).collect();
-        let best = (0..attempts.len()).min_by_key(|&position| rank(&attempts[position], &candidates[position]));
+    pub fn check(
+        &self,
+        checklist: &mut Checklist,
+        mut candidates: Vec<Candidate<'a>>,
+        hints: impl FnOnce() -> Hints,
+    ) -> usize {
+        let attempts: Vec<_> = candidates
+            .iter()
+            .map(|candidate| self.attempt(candidate))
+            .collect();
+        let best = (0..attempts.len())
+            .min_by_key(|&position| rank(&attempts[position], &candidates[position]));
         let Some(best) = best else {
             return 0;
         };
@@ -144,11 +165,24 @@ impl<'a> Signing<'a> {
 
         self.record_reading(checklist, candidate.signature.err());
         attempt.record(checklist);
-        attempt.record_standing(checklist, &KeyDemands { time: self.time, ..KeyDemands::default() });
+        attempt.record_standing(
+            checklist,
+            &KeyDemands {
+                time: self.time,
+                ..KeyDemands::default()
+            },
+        );
         attempt.leave_lead(checklist, candidate.spelling, hints);
         if !steps.is_empty() {
             let is_decided = attempt.validity() != Outcome::Blocked;
-            checklist.add_steps(if is_decided { &signature::VALID } else { &signature::KEY }, steps);
+            checklist.add_steps(
+                if is_decided {
+                    &signature::VALID
+                } else {
+                    &signature::KEY
+                },
+                steps,
+            );
         }
         if candidate.key_id.is_some() && !candidate.key_id_is_signed && !attempt.keys.are_named() {
             checklist.facts.unsigned.push(Fact::Signer);
@@ -159,12 +193,23 @@ impl<'a> Signing<'a> {
 
     fn attempt(&self, candidate: &Candidate<'a>) -> Attempt<'a> {
         let request = Request {
-            signer: Signer { name: candidate.key_id, role: Role::KEY_ID },
+            signer: Signer {
+                name: candidate.key_id,
+                role: Role::KEY_ID,
+            },
             statement: Ok(candidate.statement.clone()),
-            signature: candidate.signature.as_ref().copied().map_err(|fault| fault.rule),
-            self_check: candidate.presented.map_or(SelfCheck::Nothing, SelfCheck::Key),
+            signature: candidate
+                .signature
+                .as_ref()
+                .copied()
+                .map_err(|fault| fault.rule),
+            self_check: candidate
+                .presented
+                .map_or(SelfCheck::Nothing, SelfCheck::Key),
             key_need: signature::key_by_name,
-            guess: Some("A receipt of another signer, or of another algorithm, could look the same."),
+            guess: Some(
+                "A receipt of another signer, or of another algorithm, could look the same.",
+            ),
             document: self.document,
             signer_at: None,
             key_at: None,
@@ -174,7 +219,11 @@ impl<'a> Signing<'a> {
 
     fn record_reading(&self, checklist: &mut Checklist, fault: Option<Fault>) {
         let at_fault = fault.as_ref().map(|fault| fault.rule);
-        let passed = self.reading_rules.iter().take_while(|&&rule| Some(rule) != at_fault).count();
+        let passed = self
+            .reading_rules
+            .iter()
+            .take_while(|&&rule| Some(rule) != at_fault)
+            .count();
         for rule in &self.reading_rules[..passed] {
             checklist.pass(rule, Evidence::default);
         }
@@ -213,9 +262,15 @@ fn steps(attempts: &[Attempt], candidates: &[Candidate]) -> Vec<Step> {
             (_, Outcome::Fail) => (Outcome::Fail, "It does not verify under a trusted key."),
             (_, outcome) => (outcome, "No key is trusted for it."),
         };
-        let key_id = candidate.key_id.map_or(String::new(), |id| format!(" by {}", quoted(id)));
+        let key_id = candidate
+            .key_id
+            .map_or(String::new(), |id| format!(" by {}", quoted(id)));
         let title = format!("Signature {number}{key_id}");
-        steps.push(Step { title, outcome, evidence: Evidence::says(message) });
+        steps.push(Step {
+            title,
+            outcome,
+            evidence: Evidence::says(message),
+        });
     }
     steps
 }
@@ -231,25 +286,48 @@ pub fn payload_claim(payload: &[u8]) -> Option<Cow<'_, str>> {
     if payload_object(payload).is_some() {
         return str::from_utf8(payload).ok().map(Cow::Borrowed);
     }
-    Some(format!("{{\"payload_base64\":\"{}\"}}", BASE64_STANDARD.encode(payload)).into())
+    Some(
+        format!(
+            "{{\"payload_base64\":\"{}\"}}",
+            BASE64_STANDARD.encode(payload)
+        )
+        .into(),
+    )
 }
 
-pub fn check_payload_names(checklist: &mut Checklist, document: &'static str, payload: Option<&Json>) {
+pub fn check_payload_names(
+    checklist: &mut Checklist,
+    document: &'static str,
+    payload: Option<&Json>,
+) {
     match payload.map(Json::repeated_member) {
         None => checklist.skip(&UNIQUE_KEYS, "The payload is not a JSON object."),
         Some(None) => checklist.pass(&UNIQUE_KEYS, || Evidence::default().at(document, "")),
         Some(Some(pointer)) => {
-            checklist.record(&UNIQUE_KEYS, Outcome::Fail, super::envelope::repeated_name(document, &pointer));
+            checklist.record(
+                &UNIQUE_KEYS,
+                Outcome::Fail,
+                super::envelope::repeated_name(document, &pointer),
+            );
         }
     }
 }
 
 /// The elements of a receipt's array of signatures.
-pub fn signature_list<'a>(value: Option<&'a Json>, cite: impl Fn(Evidence) -> Evidence) -> Result<&'a [Json], Fault> {
+pub fn signature_list<'a>(
+    value: Option<&'a Json>,
+    cite: impl Fn(Evidence) -> Evidence,
+) -> Result<&'a [Json], Fault> {
     match value.and_then(Json::as_array) {
-        None | Some([]) => Err(Fault::failed(&MEMBERS, cite(Evidence::says("It has no signature.")))),
+        None | Some([]) => Err(Fault::failed(
+            &MEMBERS,
+            cite(Evidence::says("It has no signature.")),
+        )),
         Some(list) if list.len() > MAX_SIGNATURES => {
-            let message = format!("It has {} signatures, and the limit is {MAX_SIGNATURES}.", list.len());
+            let message = format!(
+                "It has {} signatures, and the limit is {MAX_SIGNATURES}.",
+                list.len()
+            );
             Err(Fault::blocked(&MEMBERS, cite(Evidence::says(message))))
         }
         Some(list) => Ok(list),
@@ -259,7 +337,11 @@ pub fn signature_list<'a>(value: Option<&'a Json>, cite: impl Fn(Evidence) -> Ev
 /// The key that a receipt presents, in any form that a user could give it in, after any `word:`.
 pub fn presented_key(value: &Json) -> Option<KeyBytes> {
     let Some(text) = value.as_str() else {
-        return Some(parse_key(Style::default().write(value).as_bytes()).ok()?.bytes);
+        return Some(
+            parse_key(Style::default().write(value).as_bytes())
+                .ok()?
+                .bytes,
+        );
     };
     let whole = parse_key(text.as_bytes()).ok();
     let parsed = whole.or_else(|| parse_key(text.split_once(':')?.1.as_bytes()).ok())?;

@@ -25,8 +25,13 @@ pub static FORMAT: Format = Format {
 
 pub fn names_a_signature(name: &str) -> bool {
     const WORD: &[u8] = b"signature";
-    ["sig", "proof", "jws"].iter().any(|word| word.eq_ignore_ascii_case(name))
-        || name.as_bytes().windows(WORD.len()).any(|part| part.eq_ignore_ascii_case(WORD))
+    ["sig", "proof", "jws"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(name))
+        || name
+            .as_bytes()
+            .windows(WORD.len())
+            .any(|part| part.eq_ignore_ascii_case(WORD))
 }
 
 /// Whether an object has a member that is taken for its signature.
@@ -54,7 +59,11 @@ pub fn may_be_a_damaged_receipt(text: &str) -> bool {
         }
         let closing = &text[start + name.len()..];
         let mut rest = closing;
-        while let Some(after) = QUOTES.iter().chain(&["\\"]).find_map(|quote| rest.strip_prefix(quote)) {
+        while let Some(after) = QUOTES
+            .iter()
+            .chain(&["\\"])
+            .find_map(|quote| rest.strip_prefix(quote))
+        {
             rest = after;
         }
         let after = rest.trim_start();
@@ -71,19 +80,27 @@ pub fn check_unsupported(checklist: &mut Checklist, receipt: &Receipt, context: 
     if envelope::check_text(checklist, receipt, Limits::None).is_err() {
         return;
     }
-    let nearest = receipt.enclosures.first().map(|enclosure| &enclosure.object);
+    let nearest = receipt
+        .enclosures
+        .first()
+        .map(|enclosure| &enclosure.object);
     let mut objects = receipt.value.as_object().into_iter().chain(nearest);
     let shipped = objects.find_map(Recipe::shipped_for);
     let evidence = match shipped {
-        Some(recipe) => Evidence::says(format!("It has the layout of the recipe {}, which was not asked for.", recipe.name()))
-            .needing(Need::Recipe(recipe.name().to_owned()))
-            .advise("A recipe checks the signature and nothing else. Read its comments first."),
-        None if context.recipes.is_empty() => {
-            Evidence::says("It has a signature, but its format or version is not one that counterfoil knows.")
-                .needing(Need::NewRecipe)
-        }
-        None => Evidence::says("It has a signature, but no built-in format and none of your recipes fits it.")
-            .needing(Need::NewRecipe),
+        Some(recipe) => Evidence::says(format!(
+            "It has the layout of the recipe {}, which was not asked for.",
+            recipe.name()
+        ))
+        .needing(Need::Recipe(recipe.name().to_owned()))
+        .advise("A recipe checks the signature and nothing else. Read its comments first."),
+        None if context.recipes.is_empty() => Evidence::says(
+            "It has a signature, but its format or version is not one that counterfoil knows.",
+        )
+        .needing(Need::NewRecipe),
+        None => Evidence::says(
+            "It has a signature, but no built-in format and none of your recipes fits it.",
+        )
+        .needing(Need::NewRecipe),
     };
     envelope::block_format(checklist, evidence.at(FILE, &receipt.pointer));
 }
@@ -106,9 +123,11 @@ pub fn check_sprawling(checklist: &mut Checklist, receipt: &Receipt) {
 
 /// For text that is not JSON, yet looks like part of a receipt.
 pub fn check_damaged(checklist: &mut Checklist, text: &str) {
-    let evidence = Evidence::says("This text may be a receipt that was cut or rewritten, so it cannot be checked.")
-        .advise("Get the receipt as it was issued, from the program that wrote this text.")
-        .at_bytes(FILE, 0..text.len());
+    let evidence = Evidence::says(
+        "This text may be a receipt that was cut or rewritten, so it cannot be checked.",
+    )
+    .advise("Get the receipt as it was issued, from the program that wrote this text.")
+    .at_bytes(FILE, 0..text.len());
     stop_at(checklist, &JSON, Outcome::Blocked, evidence);
     checklist.show(|| Document::plain(FILE, "File bytes", None, text.into()));
 }
@@ -121,12 +140,19 @@ pub fn check_unreadable(checklist: &mut Checklist, bytes: &[u8], error: &ReadErr
             let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
             let mut evidence = envelope::syntax_evidence("It is not JSON", error, text, FILE, 0);
             if bytes.contains(&0) {
-                evidence = evidence.guessing("It has zero bytes, as UTF-16 with no byte-order mark does.");
+                evidence =
+                    evidence.guessing("It has zero bytes, as UTF-16 with no byte-order mark does.");
             }
             (&JSON, evidence)
         }
-        ReadError::Undecodable("UTF-8") => (&ENCODING, envelope::bad_utf8_evidence("The text", bytes, FILE, 0)),
-        ReadError::Undecodable(_) => (&ENCODING, Evidence::says(format!("The text cannot be read: {error}."))),
+        ReadError::Undecodable("UTF-8") => (
+            &ENCODING,
+            envelope::bad_utf8_evidence("The text", bytes, FILE, 0),
+        ),
+        ReadError::Undecodable(_) => (
+            &ENCODING,
+            Evidence::says(format!("The text cannot be read: {error}.")),
+        ),
         _ => {
             shown = &bytes[..bytes.len().min(EXCERPT_BYTES)];
             (&SIZE, Evidence::says(format!("It is not read: {error}.")))
@@ -138,7 +164,10 @@ pub fn check_unreadable(checklist: &mut Checklist, bytes: &[u8], error: &ReadErr
 
 /// Passes the envelope's rules before this one, and blocks those after it.
 fn stop_at(checklist: &mut Checklist, rule: &'static Rule, outcome: Outcome, evidence: Evidence) {
-    for earlier in envelope::RULES.iter().take_while(|&&earlier| earlier != rule) {
+    for earlier in envelope::RULES
+        .iter()
+        .take_while(|&&earlier| earlier != rule)
+    {
         checklist.pass(earlier, Evidence::default);
     }
     checklist.record(rule, outcome, evidence);

@@ -4,11 +4,18 @@ use super::{Json, Object, tokens};
 
 impl Json {
     /// A copy in which each member or element is what `change` makes of it and its position.
-    pub(crate) fn map_children(&self, mut change: impl FnMut(usize, &Json) -> Json) -> Json {
+    pub(in crate::engine) fn map_children(
+        &self,
+        mut change: impl FnMut(usize, &Json) -> Json,
+    ) -> Json {
         match self {
             Self::Array(elements) => {
                 let elements = elements.iter().enumerate();
-                Self::Array(elements.map(|(index, element)| change(index, element)).collect())
+                Self::Array(
+                    elements
+                        .map(|(index, element)| change(index, element))
+                        .collect(),
+                )
             }
             Self::Object(object) => {
                 let mut members = Vec::with_capacity(object.list().len());
@@ -22,12 +29,12 @@ impl Json {
     }
 
     /// A copy in which each value that `change` gives something for is replaced by that.
-    pub(crate) fn map_values(&self, change: &impl Fn(&Json) -> Option<Json>) -> Json {
+    pub(in crate::engine) fn map_values(&self, change: &impl Fn(&Json) -> Option<Json>) -> Json {
         change(self).unwrap_or_else(|| self.map_children(|_, child| child.map_values(change)))
     }
 
     /// A copy with `new` at `pointer`. A missing member is added, if its object is there.
-    pub(crate) fn with_value(&self, pointer: &str, new: Json) -> Option<Json> {
+    pub(in crate::engine) fn with_value(&self, pointer: &str, new: Json) -> Option<Json> {
         let Some((parent, name)) = split_last(pointer) else {
             return Some(new);
         };
@@ -45,7 +52,7 @@ impl Json {
     }
 
     /// A copy without the member at `pointer`, if there is one.
-    pub(crate) fn without_member(&self, pointer: &str) -> Option<Json> {
+    pub(in crate::engine) fn without_member(&self, pointer: &str) -> Option<Json> {
         let (parent, name) = split_last(pointer)?;
         let object = self.at(parent)?.as_object()?;
         if !object.has(&name) {

@@ -13,15 +13,15 @@ mod write;
 
 pub use number::Number;
 pub use object::Object;
-pub(crate) use parse::{MAX_VALUES, parse_prefix, skip_value};
+pub(in crate::engine) use parse::{MAX_VALUES, parse_prefix, skip_value};
 pub use parse::{SyntaxError, parse};
 pub use pointer::{Path, tokens};
-pub(crate) use pointer::{Visit, is_pointer, lies_within};
-pub(crate) use span::{element_ranges, replace_value};
+pub(in crate::engine) use pointer::{Visit, is_pointer, lies_within};
 pub use span::{Span, parse_with_spans};
+pub(in crate::engine) use span::{element_ranges, replace_value};
 pub use style::Style;
-pub(crate) use style::{Escapes, Numbers, Order, Spacing};
+pub(in crate::engine) use style::{Escapes, Numbers, Order, Spacing};
 pub use value::{Json, Str, quoted};
 
 /// A string that needs no allocation when it is short, as member names are.
-pub(crate) type Text = compact_str::CompactString;
+pub(in crate::engine) type Text = compact_str::CompactString;

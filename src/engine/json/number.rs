@@ -54,28 +54,28 @@ impl Number {
     }
 
     /// Whether it was written with no fraction and no exponent.
-    pub(crate) fn is_integer(&self) -> bool {
+    pub(in crate::engine) fn is_integer(&self) -> bool {
         !matches!(self.0, Kind::Float(_))
     }
 
     /// Whether every writer gives it the same digits.
-    pub(crate) fn is_safe_integer(&self) -> bool {
+    pub(in crate::engine) fn is_safe_integer(&self) -> bool {
         matches!(self.0, Kind::SafeInteger(_))
     }
 
     /// Whether this is an integer whose RFC 8785 text has another value, as 2^53 + 1 does.
-    pub(crate) fn is_rounded_by_rfc_8785(&self) -> bool {
+    pub(in crate::engine) fn is_rounded_by_rfc_8785(&self) -> bool {
         // `to_string` gives the same shortest digits as RFC 8785, with no exponent.
         matches!(&self.0, Kind::LongInteger(digits) if self.as_f64().to_string() != **digits)
     }
 
     /// The same value as a float.
-    pub(crate) fn to_float(&self) -> Self {
+    pub(in crate::engine) fn to_float(&self) -> Self {
         Self::float(self.as_f64())
     }
 
     /// Orders two numbers, taking integers at their exact value.
-    pub(crate) fn compare(&self, other: &Self) -> Ordering {
+    pub(in crate::engine) fn compare(&self, other: &Self) -> Ordering {
         let ours = self.as_f64();
         let theirs = other.as_f64();
         if ours != theirs {
@@ -86,7 +86,11 @@ impl Number {
         }
         // Two long integers can share a double, and then only their digits tell them apart.
         let magnitude = self.magnitude().cmp(&other.magnitude());
-        if ours < 0.0 { magnitude.reverse() } else { magnitude }
+        if ours < 0.0 {
+            magnitude.reverse()
+        } else {
+            magnitude
+        }
     }
 
     /// The digits of a whole number without its sign, after their count so that they sort by size.

@@ -29,19 +29,26 @@ fn name_bit(name: &str) -> u64 {
 }
 
 impl Object {
-    pub(crate) fn new(list: Vec<(Text, Json)>) -> Self {
+    pub(in crate::engine) fn new(list: Vec<(Text, Json)>) -> Self {
         let name_bits = list.iter().fold(0, |bits, (name, _)| bits | name_bit(name));
         let mut by_name = Vec::new();
         if list.len() > SCAN_LIMIT {
             by_name.extend(0..list.len());
             by_name.sort_by_key(|&position| &list[position].0);
         }
-        Self(Arc::new(Members { list: list.into(), name_bits, by_name: by_name.into() }))
+        Self(Arc::new(Members {
+            list: list.into(),
+            name_bits,
+            by_name: by_name.into(),
+        }))
     }
 
     /// The members' names and values, in file order.
     pub fn members(&self) -> impl ExactSizeIterator<Item = (&str, &Json)> + Clone {
-        self.0.list.iter().map(|(name, value)| (name.as_str(), value))
+        self.0
+            .list
+            .iter()
+            .map(|(name, value)| (name.as_str(), value))
     }
 
     pub(super) fn list(&self) -> &[(Text, Json)] {
@@ -56,7 +63,11 @@ impl Object {
     /// The position of the first member with this name.
     #[inline]
     pub fn position(&self, name: &str) -> Option<usize> {
-        let Members { list, name_bits, by_name } = &*self.0;
+        let Members {
+            list,
+            name_bits,
+            by_name,
+        } = &*self.0;
         if name_bits & name_bit(name) == 0 {
             return None;
         }
@@ -64,14 +75,21 @@ impl Object {
             return list.iter().position(|(known, _)| known == name);
         }
         let first = by_name.partition_point(|&position| list[position].0.as_str() < name);
-        by_name.get(first).copied().filter(|&position| list[position].0 == name)
+        by_name
+            .get(first)
+            .copied()
+            .filter(|&position| list[position].0 == name)
     }
 
     /// The position of each member with this name.
     pub fn positions(&self, name: &str) -> impl Iterator<Item = usize> {
         let first = self.position(name);
         let has_more = first.is_some() && self.repeated_name().is_some();
-        let end = if has_more { self.list().len() } else { first.map_or(0, |first| first + 1) };
+        let end = if has_more {
+            self.list().len()
+        } else {
+            first.map_or(0, |first| first + 1)
+        };
         (first.unwrap_or(0)..end).filter(move |&position| self.list()[position].0 == name)
     }
 
@@ -88,18 +106,22 @@ impl Object {
     }
 
     /// The value of this member, unless it is null.
-    pub(crate) fn given(&self, name: &str) -> Option<&Json> {
+    pub(in crate::engine) fn given(&self, name: &str) -> Option<&Json> {
         self.get(name).filter(|value| !value.is_null())
     }
 
     #[inline]
-    pub(crate) fn has(&self, name: &str) -> bool {
+    pub(in crate::engine) fn has(&self, name: &str) -> bool {
         self.position(name).is_some()
     }
 
     /// A name that occurs twice.
-    pub(crate) fn repeated_name(&self) -> Option<&str> {
-        let Members { list, name_bits, by_name } = &*self.0;
+    pub(in crate::engine) fn repeated_name(&self) -> Option<&str> {
+        let Members {
+            list,
+            name_bits,
+            by_name,
+        } = &*self.0;
         if name_bits.count_ones() as usize == list.len() {
             return None;
         }
@@ -108,23 +130,25 @@ impl Object {
             let repeats = |&at: &usize| (0..at).any(|earlier| name(earlier) == name(at));
             return (0..list.len()).find(repeats).map(name);
         }
-        let twins = by_name.windows(2).find(|pair| name(pair[0]) == name(pair[1]));
+        let twins = by_name
+            .windows(2)
+            .find(|pair| name(pair[0]) == name(pair[1]));
         twins.map(|pair| name(pair[0]))
     }
 
     /// A copy with only the members whose names pass the test.
-    pub(crate) fn filtered(&self, keeps: impl Fn(&str) -> bool) -> Self {
+    pub(in crate::engine) fn filtered(&self, keeps: impl Fn(&str) -> bool) -> Self {
         let kept = self.list().iter().filter(|(name, _)| keeps(name));
         Self::new(kept.cloned().collect())
     }
 
     /// A copy without the member of this name.
-    pub(crate) fn without(&self, left_out: &str) -> Self {
+    pub(in crate::engine) fn without(&self, left_out: &str) -> Self {
         self.filtered(|name| name != left_out)
     }
 
     /// A copy in which this member has this value. A new member goes last.
-    pub(crate) fn with(&self, name: &str, value: Json) -> Self {
+    pub(in crate::engine) fn with(&self, name: &str, value: Json) -> Self {
         let mut list = self.list().to_vec();
         match self.position(name) {
             Some(position) => list[position].1 = value,
@@ -134,19 +158,26 @@ impl Object {
     }
 
     /// Whether both are the same place in one document, not merely equal.
-    pub(crate) fn is(&self, other: &Self) -> bool {
+    pub(in crate::engine) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// A number that it shares only with its clones.
-    pub(crate) fn address(&self) -> usize {
+    pub(in crate::engine) fn address(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
 
     /// Whether both have the same names, with values that `are_equal`. Order does not count.
-    pub(crate) fn equals(&self, other: &Self, are_equal: impl Fn(&Json, &Json) -> bool) -> bool {
-        let is_matched =
-            |(name, ours)| other.get(name).is_some_and(|theirs| are_equal(ours, theirs));
+    pub(in crate::engine) fn equals(
+        &self,
+        other: &Self,
+        are_equal: impl Fn(&Json, &Json) -> bool,
+    ) -> bool {
+        let is_matched = |(name, ours)| {
+            other
+                .get(name)
+                .is_some_and(|theirs| are_equal(ours, theirs))
+        };
         self.list().len() == other.list().len()
             && self.members().all(is_matched)
             && other.names().all(|name| self.has(name))

@@ -30,7 +30,10 @@ pub struct SyntaxError {
 impl SyntaxError {
     pub(super) fn new(error: &serde_json::Error, text: &[u8]) -> Self {
         let message = error.to_string();
-        let cause = match message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause) {
+        let cause = match message
+            .rsplit_once(" at line ")
+            .map_or(&*message, |(cause, _)| cause)
+        {
             _ if error.is_eof() && text.trim_ascii().is_empty() => "there is no text",
             _ if error.is_eof() => ENDS_EARLY,
             "recursion limit exceeded" => "it is nested more than 127 levels deep",
@@ -42,23 +45,27 @@ impl SyntaxError {
             cause => cause,
         };
         let line_start = match error.line().checked_sub(2) {
-            Some(breaks) => memchr::memchr_iter(b'\n', text).nth(breaks).map_or(0, |at| at + 1),
+            Some(breaks) => memchr::memchr_iter(b'\n', text)
+                .nth(breaks)
+                .map_or(0, |at| at + 1),
             None => 0,
         };
         Self {
             cause: cause.to_owned(),
             line: error.line(),
             column: error.column().max(1),
-            offset: (line_start + error.column()).min(text.len()).saturating_sub(1),
+            offset: (line_start + error.column())
+                .min(text.len())
+                .saturating_sub(1),
         }
     }
 
     /// Whether more text could have mended it.
-    pub(crate) fn ends_early(&self) -> bool {
+    pub(in crate::engine) fn ends_early(&self) -> bool {
         self.cause == ENDS_EARLY
     }
 
-    pub(crate) fn has_too_many_values(&self) -> bool {
+    pub(in crate::engine) fn has_too_many_values(&self) -> bool {
         self.cause == TOO_MANY_VALUES
     }
 
@@ -72,7 +79,9 @@ impl SyntaxError {
 pub fn parse(text: &str) -> Result<Json, SyntaxError> {
     let mut parser = serde_json::Deserializer::from_str(text);
     let mut builder = Builder::new();
-    let parsed = builder.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
+    let parsed = builder
+        .deserialize(&mut parser)
+        .and_then(|value| parser.end().map(|()| value));
     let value = parsed.map_err(|error| SyntaxError::new(&error, text.as_bytes()))?;
     Ok(builder.finish(value, text))
 }
@@ -108,7 +117,11 @@ fn may_be_an_integer(float: f64) -> bool {
 
 impl Builder {
     fn new() -> Self {
-        Self { members: Vec::with_capacity(16), values: 0, has_doubtful_float: false }
+        Self {
+            members: Vec::with_capacity(16),
+            values: 0,
+            has_doubtful_float: false,
+        }
     }
 
     fn finish(&self, value: Json, text: &str) -> Json {
@@ -195,6 +208,8 @@ impl<'de> Visitor<'de> for &mut Builder {
             let value = map.next_value_seed(&mut *self)?;
             self.members.push((name, value));
         }
-        Ok(Json::Object(Object::new(self.members.drain(first..).collect())))
+        Ok(Json::Object(Object::new(
+            self.members.drain(first..).collect(),
+        )))
     }
 }

@@ -36,7 +36,7 @@ impl<'a> Path<'a> {
     }
 
     /// Writes the pointer at the end of some text.
-    pub(crate) fn append_to(&self, text: &mut String) {
+    pub(in crate::engine) fn append_to(&self, text: &mut String) {
         // Writing to a String cannot fail.
         let _ = fmt::Write::write_fmt(text, format_args!("{self}"));
     }
@@ -84,7 +84,9 @@ pub fn is_pointer(text: &str) -> bool {
 
 /// Whether the pointer `inner` is `outer`, or leads into it.
 pub fn lies_within(inner: &str, outer: &str) -> bool {
-    inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    inner
+        .strip_prefix(outer)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// What a walk does after it has visited a value.
@@ -112,7 +114,11 @@ impl Json {
     }
 
     /// Visits this value and those in it, in file order.
-    pub(crate) fn walk<'a>(&'a self, path: &Path, visit: &mut impl FnMut(&Path, &'a Json) -> Visit) {
+    pub(in crate::engine) fn walk<'a>(
+        &'a self,
+        path: &Path,
+        visit: &mut impl FnMut(&Path, &'a Json) -> Visit,
+    ) {
         if visit(path, self) == Visit::Skip {
             return;
         }
@@ -122,13 +128,20 @@ impl Json {
     }
 
     /// The pointer to the first value, at any depth, that passes the test.
-    pub(crate) fn pointer_to(&self, test: impl Fn(&Path, &Json) -> bool) -> Option<String> {
+    pub(in crate::engine) fn pointer_to(
+        &self,
+        test: impl Fn(&Path, &Json) -> bool,
+    ) -> Option<String> {
         let mut found = None;
         self.walk(&Path::Root(""), &mut |path, value| {
             if found.is_none() && test(path, value) {
                 found = Some(path.to_string());
             }
-            if found.is_some() { Visit::Skip } else { Visit::Enter }
+            if found.is_some() {
+                Visit::Skip
+            } else {
+                Visit::Enter
+            }
         });
         found
     }
@@ -143,13 +156,18 @@ impl Json {
     }
 
     /// The same, but it does not look into the values that pass the test.
-    pub(crate) fn repeated_member_outside(&self, skips: impl Fn(&Json) -> bool) -> Option<String> {
+    pub(in crate::engine) fn repeated_member_outside(
+        &self,
+        skips: impl Fn(&Json) -> bool,
+    ) -> Option<String> {
         let mut found = None;
         self.walk(&Path::Root(""), &mut |path, value| {
             if found.is_some() || skips(value) {
                 return Visit::Skip;
             }
-            found = value.repeated_name().map(|name| Path::Member(path, name).to_string());
+            found = value
+                .repeated_name()
+                .map(|name| Path::Member(path, name).to_string());
             Visit::Enter
         });
         found

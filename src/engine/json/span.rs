@@ -29,7 +29,7 @@ pub fn parse_with_spans(text: &str) -> Result<(Json, Span), SyntaxError> {
 
 impl Span {
     /// The spans in a JSON text. What is not JSON has no children.
-    pub(crate) fn of(text: &str) -> Self {
+    pub(in crate::engine) fn of(text: &str) -> Self {
         let value = text.trim_ascii();
         Self::within(text, value, value, 0)
     }
@@ -65,7 +65,10 @@ impl Span {
 
 /// `text` with the JSON text `new` at `pointer`. Every other byte stays, since it may be signed.
 pub fn replace_value(text: &str, pointer: &str, new: &str) -> Option<String> {
-    let range = Span::of(text).at(&parse(text).ok()?, pointer)?.value.clone();
+    let range = Span::of(text)
+        .at(&parse(text).ok()?, pointer)?
+        .value
+        .clone();
     let mut edited = text.to_owned();
     edited.replace_range(range, new);
     Some(edited)
@@ -111,7 +114,10 @@ impl<'de> Visitor<'de> for ChildVisitor {
             if children.len() == MAX_VALUES {
                 return Err(SyntaxError::too_many_values());
             }
-            children.push(Child { start: element.get(), value: element.get() });
+            children.push(Child {
+                start: element.get(),
+                value: element.get(),
+            });
         }
         Ok(children)
     }
@@ -119,7 +125,10 @@ impl<'de> Visitor<'de> for ChildVisitor {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut children = Vec::new();
         while let Some((name, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            children.push(Child { start: name.get(), value: value.get() });
+            children.push(Child {
+                start: name.get(),
+                value: value.get(),
+            });
         }
         Ok(children)
     }

@@ -17,11 +17,17 @@ pub enum Spacing {
     Compact,
     /// A space after each comma and colon.
     Spaced,
-    Indented { width: usize, line_end: &'static str },
+    Indented {
+        width: usize,
+        line_end: &'static str,
+    },
 }
 
 impl Spacing {
-    pub const INDENTED: Self = Self::Indented { width: 2, line_end: "\n" };
+    pub const INDENTED: Self = Self::Indented {
+        width: 2,
+        line_end: "\n",
+    };
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,23 +59,29 @@ pub struct Escapes {
 /// A way of writing JSON. The default is RFC 8785.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Style {
-    pub(crate) order: Order,
-    pub(crate) spacing: Spacing,
-    pub(crate) numbers: Numbers,
-    pub(crate) escapes: Escapes,
+    pub(in crate::engine) order: Order,
+    pub(in crate::engine) spacing: Spacing,
+    pub(in crate::engine) numbers: Numbers,
+    pub(in crate::engine) escapes: Escapes,
     /// Whether members that are null are left out.
-    pub(crate) drops_nulls: bool,
+    pub(in crate::engine) drops_nulls: bool,
 }
 
 impl Style {
     /// Compact, with the members in file order and every digit of an integer.
     pub fn as_written() -> Self {
-        Self { order: Order::AsWritten, ..Self::python() }
+        Self {
+            order: Order::AsWritten,
+            ..Self::python()
+        }
     }
 
     /// Compact and sorted, as Python writes it.
-    pub(crate) fn python() -> Self {
-        Self { numbers: Numbers::Python, ..Self::default() }
+    pub(in crate::engine) fn python() -> Self {
+        Self {
+            numbers: Numbers::Python,
+            ..Self::default()
+        }
     }
 }
 

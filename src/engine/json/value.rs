@@ -90,7 +90,9 @@ impl Json {
     /// The members of an object, with their names, or the elements of an array.
     pub fn children(&self) -> impl Iterator<Item = (Option<&str>, &Json)> {
         let members = self.as_object().map_or(&[][..], Object::list);
-        let members = members.iter().map(|(name, value)| (Some(name.as_str()), value));
+        let members = members
+            .iter()
+            .map(|(name, value)| (Some(name.as_str()), value));
         let elements = self.as_array().unwrap_or_default();
         members.chain(elements.iter().map(|value| (None, value)))
     }
@@ -107,7 +109,7 @@ impl Json {
     }
 
     /// Whether `test` holds for this value or any value inside it.
-    pub(crate) fn any(&self, test: &impl Fn(&Json) -> bool) -> bool {
+    pub(in crate::engine) fn any(&self, test: &impl Fn(&Json) -> bool) -> bool {
         if test(self) {
             return true;
         }
@@ -119,7 +121,7 @@ impl Json {
     }
 
     /// Whether a name, a string or a number in this value passes the test.
-    pub(crate) fn has_text(&self, test: &dyn Fn(&str) -> bool) -> bool {
+    pub(in crate::engine) fn has_text(&self, test: &dyn Fn(&str) -> bool) -> bool {
         self.any(&|value| match value {
             Self::String(text) => test(text),
             Self::Number(number) => test(&number.to_string()),
@@ -129,7 +131,11 @@ impl Json {
     }
 
     /// Whether both have the same shape and strings, and numbers that `are_equal`.
-    pub(crate) fn equals(&self, other: &Self, are_equal: fn(&Number, &Number) -> bool) -> bool {
+    pub(in crate::engine) fn equals(
+        &self,
+        other: &Self,
+        are_equal: fn(&Number, &Number) -> bool,
+    ) -> bool {
         match (self, other) {
             (Self::Null, Self::Null) => true,
             (Self::Bool(a), Self::Bool(b)) => a == b,
@@ -138,7 +144,9 @@ impl Json {
             (Self::Array(a), Self::Array(b)) => {
                 a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.equals(b, are_equal))
             }
-            (Self::Object(a), Self::Object(b)) => a.is(b) || a.equals(b, |a, b| a.equals(b, are_equal)),
+            (Self::Object(a), Self::Object(b)) => {
+                a.is(b) || a.equals(b, |a, b| a.equals(b, are_equal))
+            }
             _ => false,
         }
     }
@@ -178,7 +186,10 @@ impl Json {
 
 /// `text` as a JSON string for a message, shortened if it is long.
 pub fn quoted(text: &str) -> String {
-    let end = text.char_indices().nth(PREVIEW_LIMIT).map_or(text.len(), |(end, _)| end);
+    let end = text
+        .char_indices()
+        .nth(PREVIEW_LIMIT)
+        .map_or(text.len(), |(end, _)| end);
     shortened(Style::default().write(&Json::from(&text[..end])))
 }
 

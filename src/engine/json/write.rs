@@ -25,14 +25,21 @@ impl Style {
     }
 
     /// The object as text, with only the members whose names pass the test.
-    pub(crate) fn write_members(self, object: &Object, keeps: impl Fn(&str) -> bool) -> String {
+    pub(in crate::engine) fn write_members(
+        self,
+        object: &Object,
+        keeps: impl Fn(&str) -> bool,
+    ) -> String {
         let mut writer = Writer::new(self);
         writer.object(object.members().filter(|(name, _)| keeps(name)));
         writer.text
     }
 
     /// The value as text, with where each object in it lies there.
-    pub(crate) fn write_with_objects(self, value: &Json) -> (String, Vec<(&Json, Range<usize>)>) {
+    pub(in crate::engine) fn write_with_objects(
+        self,
+        value: &Json,
+    ) -> (String, Vec<(&Json, Range<usize>)>) {
         let mut writer = Writer::new(self);
         writer.objects = Some(Vec::new());
         writer.value(value);
@@ -81,7 +88,9 @@ impl<'a> Writer<'a> {
     fn number(&mut self, number: &Number) {
         // Writing to a String cannot fail.
         let _ = match self.style.numbers {
-            Numbers::Doubles => self.text.write_str(ryu_js::Buffer::new().format(number.as_f64())),
+            Numbers::Doubles => self
+                .text
+                .write_str(ryu_js::Buffer::new().format(number.as_f64())),
             Numbers::Python => write!(self.text, "{number}"),
             Numbers::PythonFloats => write!(self.text, "{}", number.to_float()),
         };
@@ -139,7 +148,8 @@ impl<'a> Writer<'a> {
     fn object(&mut self, members: impl Iterator<Item = Member<'a>>) {
         let style = self.style;
         let first = self.members.len();
-        self.members.extend(members.filter(|(_, value)| !(style.drops_nulls && value.is_null())));
+        self.members
+            .extend(members.filter(|(_, value)| !(style.drops_nulls && value.is_null())));
         let count = self.members.len() - first;
         sort(&mut self.members[first..], style);
 
@@ -184,7 +194,8 @@ impl<'a> Writer<'a> {
     fn break_line(&mut self) {
         if let Spacing::Indented { width, line_end } = self.style.spacing {
             self.text.push_str(line_end);
-            self.text.extend(std::iter::repeat_n(' ', self.depth * width));
+            self.text
+                .extend(std::iter::repeat_n(' ', self.depth * width));
         }
     }
 }

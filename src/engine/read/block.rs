@@ -16,14 +16,14 @@ pub enum Syntax {
 /// What a block needs, beside its bytes, to be read again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BlockHeader {
-    pub(crate) syntax: Syntax,
-    pub(crate) first_line: u32,
+    pub(in crate::engine) syntax: Syntax,
+    pub(in crate::engine) first_line: u32,
     /// The file's size, if this block is all that the file holds.
-    pub(crate) file_size: Option<usize>,
+    pub(in crate::engine) file_size: Option<usize>,
     /// The index that its array's first element has, since a long array is cut into shorter ones.
-    pub(crate) first_element: usize,
+    pub(in crate::engine) first_element: usize,
     /// The encoding of the file. The block itself is UTF-8.
-    pub(crate) encoding: &'static str,
+    pub(in crate::engine) encoding: &'static str,
 }
 
 /// Whole values, or whole lines of text. Blocks can be read in any order, on any thread.
@@ -38,7 +38,7 @@ pub struct Block {
 impl Block {
     /// Calls `visit` with each fragment and its line. A line that `is_token` needs no quotes to
     /// be a JSON string.
-    pub(crate) fn fragments(
+    pub(in crate::engine) fn fragments(
         &self,
         is_token: fn(&str) -> bool,
         visit: &mut dyn FnMut(Fragment, Option<u32>),
@@ -48,11 +48,17 @@ impl Block {
             Syntax::Json => json_run::split(self, is_token, visit),
             Syntax::Text => {
                 let text = valid_prefix(&self.bytes);
-                scan_text(text, header.first_line, &mut |fragment, line| visit(fragment, Some(line)));
+                scan_text(text, header.first_line, &mut |fragment, line| {
+                    visit(fragment, Some(line))
+                });
             }
             Syntax::Oversize => {
                 let error = ReadError::TooLarge;
-                let fragment = Fragment::Broken { bytes: &self.bytes, error, element: None };
+                let fragment = Fragment::Broken {
+                    bytes: &self.bytes,
+                    error,
+                    element: None,
+                };
                 visit(fragment, Some(header.first_line));
             }
         }

@@ -14,7 +14,9 @@ fn starts_a_value(line: &[u8]) -> bool {
 /// The start of each line that has more than white space, but the first.
 fn filled_line_starts(bytes: &[u8]) -> impl DoubleEndedIterator<Item = usize> {
     let is_filled = |&start: &usize| {
-        let first = bytes[start..].iter().find(|&&byte| byte != b' ' && byte != b'\t');
+        let first = bytes[start..]
+            .iter()
+            .find(|&&byte| byte != b' ' && byte != b'\t');
         first.is_some_and(|&byte| !is_line_end(byte))
     };
     line_ends(bytes).map(|end| end + 1).filter(is_filled)

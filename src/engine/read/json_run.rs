@@ -14,7 +14,11 @@ enum Item {
     Broken(ReadError),
 }
 
-pub fn split(block: &Block, is_token: fn(&str) -> bool, visit: &mut dyn FnMut(Fragment, Option<u32>)) {
+pub fn split(
+    block: &Block,
+    is_token: fn(&str) -> bool,
+    visit: &mut dyn FnMut(Fragment, Option<u32>),
+) {
     let mut lines = LineCounter::new(&block.bytes, block.header.first_line);
     let mut bytes = &block.bytes[blank_length(&block.bytes)..];
     // The part of `bytes` before the next one that does not decode.
@@ -28,10 +32,21 @@ pub fn split(block: &Block, is_token: fn(&str) -> bool, visit: &mut dyn FnMut(Fr
         };
         let next = length + blank_length(&bytes[length..]);
         let is_last = next == bytes.len();
-        let line = if could_be_alone && is_last { None } else { Some(line) };
+        let line = if could_be_alone && is_last {
+            None
+        } else {
+            Some(line)
+        };
         match item {
             Item::Value(json) => {
-                visit(Fragment::Value { text: &text[..length], json, element: None }, line);
+                visit(
+                    Fragment::Value {
+                        text: &text[..length],
+                        json,
+                        element: None,
+                    },
+                    line,
+                );
             }
             Item::Array(ranges) => {
                 for (index, range) in (block.header.first_element..).zip(ranges) {
@@ -40,7 +55,14 @@ pub fn split(block: &Block, is_token: fn(&str) -> bool, visit: &mut dyn FnMut(Fr
             }
             Item::Broken(error) => {
                 let bytes = bytes[..length].trim_ascii_end();
-                visit(Fragment::Broken { bytes, error, element: None }, line);
+                visit(
+                    Fragment::Broken {
+                        bytes,
+                        error,
+                        element: None,
+                    },
+                    line,
+                );
             }
         }
         if is_last {
@@ -67,25 +89,50 @@ fn read_item(text: &str, is_token: fn(&str) -> bool) -> Result<(Item, usize), Sy
     // Anything else must be a whole word, or a line such as `2026-08-14 ...` would start with 2026.
     let length = text.find([' ', '\t', '\r', '\n']).unwrap_or(text.len());
     let word = &text[..length];
-    let value = if is_token(word) { Json::from(word) } else { json::parse(word)? };
+    let value = if is_token(word) {
+        Json::from(word)
+    } else {
+        json::parse(word)?
+    };
     Ok((Item::Value(value), length))
 }
 
 fn element(text: &str, index: usize) -> Fragment<'_> {
     let element = Some(index);
     match json::parse(text) {
-        Ok(json) => Fragment::Value { text, json, element },
-        Err(error) => Fragment::Broken { bytes: text.as_bytes(), error: error.into(), element },
+        Ok(json) => Fragment::Value {
+            text,
+            json,
+            element,
+        },
+        Err(error) => Fragment::Broken {
+            bytes: text.as_bytes(),
+            error: error.into(),
+            element,
+        },
     }
 }
 
 /// Says why the value that `bytes` start with is broken, and where reading resumes.
-fn broken(block: &Block, bytes: &[u8], text: &str, mut error: SyntaxError, line: u32) -> (Item, usize) {
+fn broken(
+    block: &Block,
+    bytes: &[u8],
+    text: &str,
+    mut error: SyntaxError,
+    line: u32,
+) -> (Item, usize) {
     let meets_a_bad_byte = text.len() < bytes.len() && (text.is_empty() || error.ends_early());
-    let fault = if meets_a_bad_byte { text.len() } else { error.offset };
+    let fault = if meets_a_bad_byte {
+        text.len()
+    } else {
+        error.offset
+    };
     let length = resume_point(bytes, fault).unwrap_or(bytes.len());
     if meets_a_bad_byte {
-        return (Item::Broken(ReadError::Undecodable(block.header.encoding)), length);
+        return (
+            Item::Broken(ReadError::Undecodable(block.header.encoding)),
+            length,
+        );
     }
     // Parsed again by itself, a cut line is said to be cut, whatever follows it.
     let own_text = text.get(..length).unwrap_or(text).trim_ascii_end();

@@ -23,13 +23,19 @@ pub struct LineCounter<'a> {
 
 impl<'a> LineCounter<'a> {
     pub fn new(bytes: &'a [u8], first_line: u32) -> Self {
-        Self { bytes, offset: 0, line: first_line }
+        Self {
+            bytes,
+            offset: 0,
+            line: first_line,
+        }
     }
 
     /// The offset must not lie between a CR and its LF.
     pub fn line_at(&mut self, offset: usize) -> u32 {
         if offset > self.offset {
-            self.line = self.line.saturating_add(count_lines(&self.bytes[self.offset..offset]));
+            self.line = self
+                .line
+                .saturating_add(count_lines(&self.bytes[self.offset..offset]));
             self.offset = offset;
         }
         self.line

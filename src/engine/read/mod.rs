@@ -49,18 +49,33 @@ pub enum ReadError {
 
 impl From<SyntaxError> for ReadError {
     fn from(error: SyntaxError) -> Self {
-        if error.has_too_many_values() { Self::TooManyValues } else { Self::Syntax(error) }
+        if error.has_too_many_values() {
+            Self::TooManyValues
+        } else {
+            Self::Syntax(error)
+        }
     }
 }
 
 /// A part of a block.
 pub enum Fragment<'a> {
     /// A JSON value, with its index if it is an element of a top-level array.
-    Value { text: &'a str, json: Json, element: Option<usize> },
+    Value {
+        text: &'a str,
+        json: Json,
+        element: Option<usize>,
+    },
     /// What should have been a JSON value.
-    Broken { bytes: &'a [u8], error: ReadError, element: Option<usize> },
+    Broken {
+        bytes: &'a [u8],
+        error: ReadError,
+        element: Option<usize>,
+    },
     /// This stretch of the text is no JSON.
-    Leftover { text: &'a str, stretch: Range<usize> },
+    Leftover {
+        text: &'a str,
+        stretch: Range<usize>,
+    },
 }
 
 /// Turns bytes into text. A byte-order mark picks the encoding, else it is UTF-8. Nothing is

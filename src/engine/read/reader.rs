@@ -68,7 +68,9 @@ impl<R: Read> Reader<R> {
     pub fn new(input: R, name: &str, pace: Pace) -> Self {
         let name = name.to_ascii_lowercase();
         let name = name.strip_suffix(".gz").unwrap_or(&name);
-        let is_json = [".json", ".jsonl", ".ndjson"].iter().any(|ending| name.ends_with(ending));
+        let is_json = [".json", ".jsonl", ".ndjson"]
+            .iter()
+            .any(|ending| name.ends_with(ending));
         Self {
             input,
             pace,
@@ -145,7 +147,11 @@ impl<R: Read> Reader<R> {
     fn read_what_is_there(&mut self) -> io::Result<usize> {
         // A byte-order mark must arrive whole.
         let mark = if self.bytes_read == 0 { 3 } else { 0 };
-        let count = self.input.by_ref().take(mark).read_to_end(&mut self.pending)?;
+        let count = self
+            .input
+            .by_ref()
+            .take(mark)
+            .read_to_end(&mut self.pending)?;
         let mut buffer = [0; 64 << 10];
         loop {
             match self.input.read(&mut buffer) {
@@ -167,8 +173,13 @@ impl<R: Read> Reader<R> {
             }
             _ => None,
         };
-        let fault = memchr::memchr(0, &self.pending).into_iter().chain(undecodable).min()?;
-        let line_start = line_ends(&self.pending[..fault]).next_back().map_or(0, |end| end + 1);
+        let fault = memchr::memchr(0, &self.pending)
+            .into_iter()
+            .chain(undecodable)
+            .min()?;
+        let line_start = line_ends(&self.pending[..fault])
+            .next_back()
+            .map_or(0, |end| end + 1);
         self.pending.truncate(line_start);
         self.flow = Flow::Ended;
         Some(self.line.saturating_add(count_lines(&self.pending)))
@@ -209,7 +220,9 @@ impl<R: Read> Reader<R> {
                 return boundary;
             }
             // Every line could be part of one value, but no value may be this long.
-            return line_ends(&pending[..pending.len() - 1]).next_back().map(|end| end + 1);
+            return line_ends(&pending[..pending.len() - 1])
+                .next_back()
+                .map(|end| end + 1);
         }
         let boundary = boundary::json_boundaries(pending).next_back();
         let boundary = boundary.filter(|&boundary| boundary > blank_length(pending));
@@ -249,7 +262,10 @@ impl<R: Read> Reader<R> {
 
     fn queue(&mut self, syntax: Syntax, end: usize) {
         let header = self.header(syntax);
-        let block = Block { header, bytes: self.take(end) };
+        let block = Block {
+            header,
+            bytes: self.take(end),
+        };
         let is_blank = blank_length(&block.bytes) == block.bytes.len();
         let is_a_fault = self.needs_a_value && header.file_size.is_some();
         if is_blank && !is_a_fault {
@@ -282,7 +298,9 @@ impl<R: Read> Reader<R> {
         // The end is kept, since a boundary is known by what stands before it.
         let tail = self.pending.len().saturating_sub(EXCERPT_BYTES);
         let is_whole = |&at: &usize| self.pending[at].is_ascii_graphic();
-        let tail = (tail..self.pending.len()).find(is_whole).unwrap_or(self.pending.len());
+        let tail = (tail..self.pending.len())
+            .find(is_whole)
+            .unwrap_or(self.pending.len());
         self.take(next.unwrap_or(tail));
     }
 }
@@ -325,7 +343,10 @@ fn split_array(block: &Block) -> Option<Vec<Block>> {
     let rest = &block.bytes[end..];
     let is_alone = blank_length(rest) == rest.len();
     let header_at = |offset: usize| BlockHeader {
-        first_line: block.header.first_line.saturating_add(count_lines(&block.bytes[..offset])),
+        first_line: block
+            .header
+            .first_line
+            .saturating_add(count_lines(&block.bytes[..offset])),
         file_size: block.header.file_size.filter(|_| is_alone),
         ..block.header
     };
@@ -338,7 +359,10 @@ fn split_array(block: &Block) -> Option<Vec<Block>> {
         header.first_element += group.len();
     }
     if !is_alone {
-        blocks.push(Block { header: header_at(end), bytes: rest.to_vec() });
+        blocks.push(Block {
+            header: header_at(end),
+            bytes: rest.to_vec(),
+        });
     }
     Some(blocks)
 }

@@ -50,7 +50,12 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    fn new(text: &'a str, first_line: u32, quotes: Quotes, visit: &'a mut dyn FnMut(Fragment, u32)) -> Self {
+    fn new(
+        text: &'a str,
+        first_line: u32,
+        quotes: Quotes,
+        visit: &'a mut dyn FnMut(Fragment, u32),
+    ) -> Self {
         Self {
             text,
             quotes,
@@ -104,7 +109,14 @@ impl<'a> Scanner<'a> {
                 let text = &self.text[start..start + length];
                 self.visit_leftover(start);
                 let line = self.lines.line_at(start);
-                (self.visit)(Fragment::Value { text, json, element: None }, line);
+                (self.visit)(
+                    Fragment::Value {
+                        text,
+                        json,
+                        element: None,
+                    },
+                    line,
+                );
                 self.visited = start + length;
                 self.visited
             }
@@ -145,7 +157,13 @@ impl<'a> Scanner<'a> {
         }
         let stretch = stretch.end - filled.len()..stretch.end;
         let line = self.lines.line_at(stretch.start);
-        (self.visit)(Fragment::Leftover { text: self.text, stretch }, line);
+        (self.visit)(
+            Fragment::Leftover {
+                text: self.text,
+                stretch,
+            },
+            line,
+        );
     }
 }
 

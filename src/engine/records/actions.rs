@@ -48,7 +48,10 @@ impl Actions {
     pub fn get<'a>(&'a self, table: &'a Table, number: usize) -> Option<Action<'a>> {
         let start = *self.starts.get(number)? as usize;
         let end = *self.starts.get(number + 1)? as usize;
-        Some(Action { subject: table.subject(number)?, rows: &self.rows[start..end] })
+        Some(Action {
+            subject: table.subject(number)?,
+            rows: &self.rows[start..end],
+        })
     }
 
     pub fn iter<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = Action<'a>> {

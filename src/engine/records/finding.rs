@@ -55,14 +55,21 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn add(&mut self, kind: &'static FindingKind, subject: Option<&Subject>, mut rows: Vec<u32>) {
+    pub fn add(
+        &mut self,
+        kind: &'static FindingKind,
+        subject: Option<&Subject>,
+        mut rows: Vec<u32>,
+    ) {
         rows.sort_unstable();
         rows.dedup();
-        self.list.push(Finding { kind, subject: subject.cloned(), rows });
+        self.list.push(Finding {
+            kind,
+            subject: subject.cloned(),
+            rows,
+        });
     }
 }
-
-
 
 pub static DUPLICATE: FindingKind = FindingKind {
     id: "duplicate",
@@ -74,13 +81,26 @@ pub static DUPLICATE: FindingKind = FindingKind {
 
 pub fn find_duplicates(table: &Table, findings: &mut Findings) {
     // The start of a digest sorts quickly, and nearly always tells two records apart.
-    let start = |row: u32| table.row(row).content.0.first_chunk().copied().map(u32::from_be_bytes);
+    let start = |row: u32| {
+        table
+            .row(row)
+            .content
+            .0
+            .first_chunk()
+            .copied()
+            .map(u32::from_be_bytes)
+    };
     let authentic = (0..table.len()).filter(|&row| table.row(row).traits.summary.is_authentic);
-    let mut sorted: Vec<_> = authentic.map(|row| (start(row).unwrap_or(0), row)).collect();
+    let mut sorted: Vec<_> = authentic
+        .map(|row| (start(row).unwrap_or(0), row))
+        .collect();
     sorted.par_sort_unstable();
 
     let mut by_subject = IndexMap::<&Subject, Vec<u32>>::new();
-    for alike in sorted.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
+    for alike in sorted
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(|alike| alike.len() > 1)
+    {
         for copies in copies_among(table, alike.iter().map(|(_, row)| *row)) {
             match table.row(copies[0]).subject {
                 Some(subject) => by_subject.entry(subject).or_default().extend(copies),
@@ -100,8 +120,15 @@ fn copies_among(table: &Table, rows: impl Iterator<Item = u32>) -> impl Iterator
         let row = table.row(number);
         let traits = row.traits;
         let name = traits.signer().filter(|_| traits.summary.key_is_named);
-        let key = traits.key.as_ref().filter(|_| name.is_none()).map(|key| key.public().fingerprint());
-        groups.entry((*row.content, name, key)).or_default().push(number);
+        let key = traits
+            .key
+            .as_ref()
+            .filter(|_| name.is_none())
+            .map(|key| key.public().fingerprint());
+        groups
+            .entry((*row.content, name, key))
+            .or_default()
+            .push(number);
     }
     groups.into_values().filter(|copies| copies.len() > 1)
 }

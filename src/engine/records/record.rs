@@ -60,8 +60,8 @@ pub struct Traits {
     pub diagnosis: Vec<&'static DifferenceKind>,
     /// Whether a diagnosis could have looked into it, and no full search was made.
     pub is_unsearched: bool,
-    pub(crate) diagnosis_title: Option<String>,
-    pub(crate) role: Option<Role>,
+    pub(in crate::engine) diagnosis_title: Option<String>,
+    pub(in crate::engine) role: Option<Role>,
     signer: Option<Text>,
     says: Option<Text>,
     recipe: Option<Text>,
@@ -82,7 +82,9 @@ impl Traits {
         Self {
             summary: Summary::of(report),
             key: report.key().cloned(),
-            is_unsearched: report.is_diagnosable() && diagnosis.is_empty() && report.diagnosis().tried.is_none(),
+            is_unsearched: report.is_diagnosable()
+                && diagnosis.is_empty()
+                && report.diagnosis().tried.is_none(),
             diagnosis,
             diagnosis_title,
             role: facts.role,
@@ -136,11 +138,21 @@ pub struct Record {
 
 impl Record {
     /// `text` stands for the entry's content if nothing in it is signed.
-    pub(crate) fn new(report: &Report, text: impl FnOnce() -> Vec<u8>, position: Position) -> Self {
+    pub(in crate::engine) fn new(
+        report: &Report,
+        text: impl FnOnce() -> Vec<u8>,
+        position: Position,
+    ) -> Self {
         let facts = &report.facts;
         let traits = Traits::of(report);
-        let first_problem = traits.summary.first_problem.and_then(|(rule, _)| report.check(rule.id));
-        let signature = facts.signature.as_ref().map(|signature| signature.as_bytes());
+        let first_problem = traits
+            .summary
+            .first_problem
+            .and_then(|(rule, _)| report.check(rule.id));
+        let signature = facts
+            .signature
+            .as_ref()
+            .map(|signature| signature.as_bytes());
         Self {
             position,
             pointer: report.pointer().into(),
@@ -150,7 +162,9 @@ impl Record {
                 Some(statement) => Digest::of(&statement.text),
                 None => Digest::of(&text()),
             },
-            signature_start: signature.and_then(|bytes| bytes.first_chunk().copied()).unwrap_or_default(),
+            signature_start: signature
+                .and_then(|bytes| bytes.first_chunk().copied())
+                .unwrap_or_default(),
             problem: first_problem.map(|check| report.sentence(check)),
             link: facts.link.clone(),
             version: facts.version,
@@ -189,7 +203,7 @@ pub struct Row<'a> {
     /// The sentence on its first problem.
     pub problem: Option<&'a str>,
     /// The digest of the signed text.
-    pub(crate) content: &'a Digest,
+    pub(in crate::engine) content: &'a Digest,
     pub(super) signature_start: &'a [u8; 8],
 }
 

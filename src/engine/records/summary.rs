@@ -98,7 +98,9 @@ impl Summary {
         let bits = self.remarks[remark as usize];
         let used = (u64::BITS - bits.leading_zeros()) as usize;
         let rules = self.format.rules().take(used).enumerate();
-        rules.filter(move |(position, _)| (bits >> position) & 1 == 1).map(|(_, rule)| rule)
+        rules
+            .filter(move |(position, _)| (bits >> position) & 1 == 1)
+            .map(|(_, rule)| rule)
     }
 
     /// The failures, then the blocked checks, then the warnings.
@@ -109,6 +111,10 @@ impl Summary {
 
     /// What such a receipt proves if it is verified.
     pub fn proves(&self) -> &'static str {
-        if self.key_is_named { self.format.proves } else { self.format.proves_unnamed }
+        if self.key_is_named {
+            self.format.proves
+        } else {
+            self.format.proves_unnamed
+        }
     }
 }

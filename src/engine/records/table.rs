@@ -46,7 +46,9 @@ impl Table {
         if let Some(version) = record.version {
             self.versions.push((number, version));
         }
-        let subject = record.subject.map(|subject| self.subjects.insert_full(subject).0 as u32);
+        let subject = record
+            .subject
+            .map(|subject| self.subjects.insert_full(subject).0 as u32);
         let stored = Stored {
             content: record.content,
             signature_start: record.signature_start,

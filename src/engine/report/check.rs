@@ -63,7 +63,11 @@ pub(super) enum Grounds {
 impl Check {
     /// The rule's title, or its opposite if this check is a problem.
     pub fn title(&self) -> &'static str {
-        if self.is_problem() { self.rule.problem } else { self.rule.title }
+        if self.is_problem() {
+            self.rule.problem
+        } else {
+            self.rule.title
+        }
     }
 
     /// What was expected and found. Whether a passing check has it depends on the
@@ -104,7 +108,9 @@ impl Check {
 
     /// What to do if it does not hold.
     pub fn advice(&self) -> &'static str {
-        self.evidence().and_then(|evidence| evidence.advice).unwrap_or(self.rule.advice)
+        self.evidence()
+            .and_then(|evidence| evidence.advice)
+            .unwrap_or(self.rule.advice)
     }
 
     /// Whether it failed, warned, or was blocked by something other than a check.

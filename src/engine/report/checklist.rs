@@ -1,11 +1,11 @@
 //! Where checks write their outcomes. It fails closed: every check starts as blocked, a rule that
 //! is decided twice keeps the worse outcome, and a rule that its format forgot to list still counts.
 
-
-
 use super::check::Grounds;
 use super::{
-    Check, Diagnosis, Document, Evidence, Explanation, Facts, Format, Gap, Outcome, Replay, Report, Rule, Step};
+    Check, Diagnosis, Document, Evidence, Explanation, Facts, Format, Gap, Outcome, Replay, Report,
+    Rule, Step,
+};
 use crate::engine::trust::Proof;
 
 /// How much a report holds. The same checks run at every level, with the same outcomes.
@@ -36,7 +36,11 @@ pub struct Checklist {
 }
 
 fn undecided(rule: &'static Rule) -> Check {
-    Check { rule, outcome: Outcome::Blocked, grounds: Grounds::Undecided }
+    Check {
+        rule,
+        outcome: Outcome::Blocked,
+        grounds: Grounds::Undecided,
+    }
 }
 
 impl Checklist {
@@ -65,7 +69,9 @@ impl Checklist {
     fn position(&self, rule: &'static Rule) -> Option<usize> {
         let is_it = |check: &Check| check.rule == rule;
         let onward = self.checks[self.next..].iter().position(is_it);
-        onward.map(|distance| self.next + distance).or_else(|| self.checks.iter().rposition(is_it))
+        onward
+            .map(|distance| self.next + distance)
+            .or_else(|| self.checks.iter().rposition(is_it))
     }
 
     fn decide(&mut self, rule: &'static Rule, outcome: Outcome, grounds: Grounds) {
@@ -87,7 +93,13 @@ impl Checklist {
     }
 
     /// Records an outcome. The evidence for a pass is built only at this `detail` or above.
-    pub fn record_from(&mut self, detail: Detail, rule: &'static Rule, outcome: Outcome, evidence: impl FnOnce() -> Evidence) {
+    pub fn record_from(
+        &mut self,
+        detail: Detail,
+        rule: &'static Rule,
+        outcome: Outcome,
+        evidence: impl FnOnce() -> Evidence,
+    ) {
         if outcome == Outcome::Pass && self.detail < detail {
             self.decide(rule, outcome, Grounds::Unstated);
         } else {
@@ -102,16 +114,32 @@ impl Checklist {
 
     /// Passes the rule if it `holds`, and else gives it the outcome `otherwise`. The evidence's
     /// message is for that case alone.
-    pub fn expect(&mut self, rule: &'static Rule, holds: bool, otherwise: Outcome, evidence: impl FnOnce() -> Evidence) {
+    pub fn expect(
+        &mut self,
+        rule: &'static Rule,
+        holds: bool,
+        otherwise: Outcome,
+        evidence: impl FnOnce() -> Evidence,
+    ) {
         if holds {
-            self.pass(rule, || Evidence { message: String::new(), needs: None, guess: None, ..evidence() });
+            self.pass(rule, || Evidence {
+                message: String::new(),
+                needs: None,
+                guess: None,
+                ..evidence()
+            });
         } else {
             self.record(rule, otherwise, evidence());
         }
     }
 
     /// Passes or fails the rule. The evidence's message is for the failure alone.
-    pub fn require(&mut self, rule: &'static Rule, holds: bool, evidence: impl FnOnce() -> Evidence) {
+    pub fn require(
+        &mut self,
+        rule: &'static Rule,
+        holds: bool,
+        evidence: impl FnOnce() -> Evidence,
+    ) {
         self.expect(rule, holds, Outcome::Fail, evidence);
     }
 
@@ -132,7 +160,11 @@ impl Checklist {
     }
 
     pub fn block(&mut self, rule: &'static Rule, by: &'static Rule) {
-        self.decide(rule, Outcome::Blocked, Grounds::BlockedBy(self.first_cause(by)));
+        self.decide(
+            rule,
+            Outcome::Blocked,
+            Grounds::BlockedBy(self.first_cause(by)),
+        );
     }
 
     pub fn block_all(&mut self, rules: &[&'static Rule], by: &'static Rule) {
@@ -159,7 +191,8 @@ impl Checklist {
 
     /// A rule that is not decided yet is blocked.
     pub fn outcome(&self, rule: &'static Rule) -> Outcome {
-        self.position(rule).map_or(Outcome::Blocked, |position| self.checks[position].outcome)
+        self.position(rule)
+            .map_or(Outcome::Blocked, |position| self.checks[position].outcome)
     }
 
     pub fn checks(&self) -> &[Check] {
@@ -173,7 +206,12 @@ impl Checklist {
         };
         match &mut self.checks[position].grounds {
             Grounds::Evidence(evidence) => evidence.steps.extend(steps),
-            grounds @ Grounds::Unstated => *grounds = Grounds::Evidence(Box::new(Evidence { steps, ..Evidence::default() })),
+            grounds @ Grounds::Unstated => {
+                *grounds = Grounds::Evidence(Box::new(Evidence {
+                    steps,
+                    ..Evidence::default()
+                }))
+            }
             _ => {}
         }
     }
@@ -201,7 +239,15 @@ mod tests {
     use crate::engine::report::{ENVELOPE, Status};
 
     const fn rule(id: &'static str) -> Rule {
-        Rule { id, group: &ENVELOPE, title: "", problem: "", text: "", source: "", advice: "" }
+        Rule {
+            id,
+            group: &ENVELOPE,
+            title: "",
+            problem: "",
+            text: "",
+            source: "",
+            advice: "",
+        }
     }
 
     static LISTED: Rule = rule("listed");

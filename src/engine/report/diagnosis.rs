@@ -21,12 +21,16 @@ pub struct Diagnosis {
 impl Diagnosis {
     /// Every difference that was found.
     pub fn differences(&self) -> impl Iterator<Item = &Difference> {
-        self.explanations.iter().flat_map(|explanation| &explanation.differences)
+        self.explanations
+            .iter()
+            .flat_map(|explanation| &explanation.differences)
     }
 
     /// The cause of this rule's failure, if it was found.
     pub fn explanation_of(&self, rule: &Rule) -> Option<&Explanation> {
-        self.explanations.iter().find(|explanation| explanation.rule == rule)
+        self.explanations
+            .iter()
+            .find(|explanation| explanation.rule == rule)
     }
 }
 
@@ -53,7 +57,11 @@ pub struct Explanation {
 impl Explanation {
     /// What to do about it.
     pub fn advice(&self) -> &'static str {
-        let blame = self.differences.iter().map(|difference| difference.kind.blame).max();
+        let blame = self
+            .differences
+            .iter()
+            .map(|difference| difference.kind.blame)
+            .max();
         match blame {
             Some(Blame::Key(advice)) => advice,
             _ if self.key.is_some() && !self.key_is_trusted => {
@@ -61,7 +69,9 @@ impl Explanation {
             }
             Some(Blame::Edit) => "Do not rely on it. Ask who could change it after it was signed.",
             Some(Blame::Storage) => "Get the original, and store it byte for byte.",
-            Some(Blame::Signer) | None => "Ask the signer to mend their program and issue it again.",
+            Some(Blame::Signer) | None => {
+                "Ask the signer to mend their program and issue it again."
+            }
         }
     }
 }
@@ -86,7 +96,7 @@ pub struct DifferenceKind {
     pub id: &'static str,
     /// A few plain words.
     pub title: &'static str,
-    pub(crate) blame: Blame,
+    pub(in crate::engine) blame: Blame,
 }
 
 /// One difference.
@@ -106,22 +116,41 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub(crate) fn new(kind: &'static DifferenceKind, message: impl Into<String>) -> Self {
-        Self { kind, title: None, message: message.into(), pointer: None, signed_value: None }
+    pub(in crate::engine) fn new(
+        kind: &'static DifferenceKind,
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            kind,
+            title: None,
+            message: message.into(),
+            pointer: None,
+            signed_value: None,
+        }
     }
 
     /// A difference whose sentence is the member's name and then `rest`.
-    pub(crate) fn in_member(kind: &'static DifferenceKind, pointer: &str, rest: &str) -> Self {
+    pub(in crate::engine) fn in_member(
+        kind: &'static DifferenceKind,
+        pointer: &str,
+        rest: &str,
+    ) -> Self {
         let mut names: Vec<_> = tokens(pointer).collect();
         let mut name = names.pop().unwrap_or_default().into_owned();
         if name.parse::<usize>().is_ok() {
             name = format!("{}[{name}]", names.pop().unwrap_or_default());
         }
         let message = format!("`{}` {rest}.", quoted(&name).trim_matches('"'));
-        Self { pointer: Some(pointer.to_owned()), ..Self::new(kind, message) }
+        Self {
+            pointer: Some(pointer.to_owned()),
+            ..Self::new(kind, message)
+        }
     }
 
-    pub(crate) fn signed_as(self, value: impl Into<String>) -> Self {
-        Self { signed_value: Some(value.into()), ..self }
+    pub(in crate::engine) fn signed_as(self, value: impl Into<String>) -> Self {
+        Self {
+            signed_value: Some(value.into()),
+            ..self
+        }
     }
 }

@@ -25,7 +25,10 @@ pub enum Home {
     At(String),
     /// Encoded, in the string at this pointer. `encode` takes that string and the document's new
     /// text, and gives the new string.
-    Encoded { pointer: String, encode: fn(&str, &str) -> String },
+    Encoded {
+        pointer: String,
+        encode: fn(&str, &str) -> String,
+    },
     /// They come from another file.
     Elsewhere,
 }
@@ -51,12 +54,17 @@ pub struct Document {
     pub decoded: Option<String>,
     /// Pointers into `tree` whose values the bytes do not vouch for, though they have a stand-in.
     pub blanked: Vec<String>,
-    pub(crate) home: Home,
+    pub(in crate::engine) home: Home,
 }
 
 impl Document {
     /// A document that nothing covers, and whose bytes are all its text.
-    pub fn plain(name: &'static str, bytes_name: &'static str, tree: Option<Json>, bytes: Vec<u8>) -> Self {
+    pub fn plain(
+        name: &'static str,
+        bytes_name: &'static str,
+        tree: Option<Json>,
+        bytes: Vec<u8>,
+    ) -> Self {
         Self {
             name,
             cover: Cover::Nothing,
@@ -72,13 +80,24 @@ impl Document {
     }
 
     /// A document whose bytes the signature is over.
-    pub(crate) fn signed(name: &'static str, bytes_name: &'static str, tree: Option<Json>, bytes: Vec<u8>) -> Self {
-        Self { cover: Cover::Signature, ..Self::plain(name, bytes_name, tree, bytes) }
+    pub(in crate::engine) fn signed(
+        name: &'static str,
+        bytes_name: &'static str,
+        tree: Option<Json>,
+        bytes: Vec<u8>,
+    ) -> Self {
+        Self {
+            cover: Cover::Signature,
+            ..Self::plain(name, bytes_name, tree, bytes)
+        }
     }
 
     /// The exact message, where that is a hash of what another document shows.
-    pub(crate) fn hash(message: &[u8]) -> Self {
-        Self { json: 0..0, ..Self::signed("Digest", "Signed bytes", None, message.to_vec()) }
+    pub(in crate::engine) fn hash(message: &[u8]) -> Self {
+        Self {
+            json: 0..0,
+            ..Self::signed("Digest", "Signed bytes", None, message.to_vec())
+        }
     }
 
     /// The JSON text that `bytes` hold, decoded if need be.
@@ -92,7 +111,11 @@ impl Document {
     /// The offset in `bytes` of what stands at this offset in [`json_text`](Self::json_text).
     pub fn byte_offset(&self, text_offset: usize) -> usize {
         // Base64 writes three bytes as four.
-        let offset = if self.decoded.is_some() { text_offset * 4 / 3 } else { text_offset };
+        let offset = if self.decoded.is_some() {
+            text_offset * 4 / 3
+        } else {
+            text_offset
+        };
         (self.json.start + offset).min(self.json.end)
     }
 }

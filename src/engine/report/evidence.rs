@@ -33,52 +33,106 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub(crate) fn says(message: impl Into<String>) -> Self {
-        Self { message: message.into(), ..Self::default() }
+    pub(in crate::engine) fn says(message: impl Into<String>) -> Self {
+        Self {
+            message: message.into(),
+            ..Self::default()
+        }
     }
 
     /// Describes what is expected, and gives what was found.
-    pub(crate) fn expected(self, expected: impl Into<String>, found: impl Into<String>) -> Self {
-        Self { expected: Some(expected.into()), found: Some(found.into()), ..self }
+    pub(in crate::engine) fn expected(
+        self,
+        expected: impl Into<String>,
+        found: impl Into<String>,
+    ) -> Self {
+        Self {
+            expected: Some(expected.into()),
+            found: Some(found.into()),
+            ..self
+        }
     }
 
     /// Gives two values that should be equal.
-    pub(crate) fn versus(self, expected: impl Into<String>, found: impl Into<String>) -> Self {
-        Self { comparable: true, ..self.expected(expected, found) }
+    pub(in crate::engine) fn versus(
+        self,
+        expected: impl Into<String>,
+        found: impl Into<String>,
+    ) -> Self {
+        Self {
+            comparable: true,
+            ..self.expected(expected, found)
+        }
     }
 
     /// Gives advice that fits better than the rule's own.
-    pub(crate) fn advise(self, advice: &'static str) -> Self {
-        Self { advice: Some(advice), ..self }
+    pub(in crate::engine) fn advise(self, advice: &'static str) -> Self {
+        Self {
+            advice: Some(advice),
+            ..self
+        }
     }
 
-    pub(crate) fn needing(self, need: Need) -> Self {
-        Self { needs: Some(need), ..self }
+    pub(in crate::engine) fn needing(self, need: Need) -> Self {
+        Self {
+            needs: Some(need),
+            ..self
+        }
     }
 
-    pub(crate) fn guessing(self, guess: &'static str) -> Self {
-        Self { guess: Some(guess), ..self }
+    pub(in crate::engine) fn guessing(self, guess: &'static str) -> Self {
+        Self {
+            guess: Some(guess),
+            ..self
+        }
     }
 
-    pub(crate) fn at(mut self, document: &'static str, pointer: impl Into<String>) -> Self {
-        self.places.push(Place { document, spot: Spot::Member(pointer.into()) });
+    pub(in crate::engine) fn at(
+        mut self,
+        document: &'static str,
+        pointer: impl Into<String>,
+    ) -> Self {
+        self.places.push(Place {
+            document,
+            spot: Spot::Member(pointer.into()),
+        });
         self
     }
 
-    pub(crate) fn at_each(mut self, document: &'static str, pointers: impl IntoIterator<Item: Into<String>>) -> Self {
+    pub(in crate::engine) fn at_each(
+        mut self,
+        document: &'static str,
+        pointers: impl IntoIterator<Item: Into<String>>,
+    ) -> Self {
         for pointer in pointers.into_iter().take(MAX_PLACES) {
             self = self.at(document, pointer);
         }
         self
     }
 
-    pub(crate) fn at_bytes(mut self, document: &'static str, range: Range<usize>) -> Self {
-        self.places.push(Place { document, spot: Spot::Bytes(range) });
+    pub(in crate::engine) fn at_bytes(
+        mut self,
+        document: &'static str,
+        range: Range<usize>,
+    ) -> Self {
+        self.places.push(Place {
+            document,
+            spot: Spot::Bytes(range),
+        });
         self
     }
 
-    pub(crate) fn step(mut self, title: impl Into<String>, outcome: Outcome, evidence: Self) -> Self {
-        self.steps.push(Step { title: title.into(), outcome, evidence });
+    pub(in crate::engine) fn step(
+        mut self,
+        title: impl Into<String>,
+        outcome: Outcome,
+        evidence: Self,
+    ) -> Self {
+        self.steps.push(Step {
+            title: title.into(),
+            outcome,
+            evidence,
+        });
         self
     }
 }
@@ -86,7 +140,10 @@ impl Evidence {
 /// Joins items for a message, and counts those past the limit.
 pub fn listed(items: impl IntoIterator<Item: AsRef<str>>, separator: &str) -> String {
     let mut items = items.into_iter();
-    let shown = items.by_ref().take(MAX_LISTED).map(|item| item.as_ref().to_owned());
+    let shown = items
+        .by_ref()
+        .take(MAX_LISTED)
+        .map(|item| item.as_ref().to_owned());
     let shown = shown.collect::<Vec<_>>().join(separator);
     match items.count() {
         0 => shown,

@@ -25,7 +25,7 @@ pub enum Fact {
 }
 
 impl Fact {
-    pub(crate) fn name(self) -> &'static str {
+    pub(in crate::engine) fn name(self) -> &'static str {
         match self {
             Self::Signer => "signer",
             Self::Says => "says",
@@ -73,7 +73,10 @@ pub struct StatedTime {
 impl StatedTime {
     /// Reads an RFC 3339 string.
     pub fn parse(text: &str) -> Option<Self> {
-        Some(Self { time: Time::parse(text)?, text: text.into() })
+        Some(Self {
+            time: Time::parse(text)?,
+            text: text.into(),
+        })
     }
 
     /// Reads that, or a number of Unix seconds.
@@ -82,7 +85,10 @@ impl StatedTime {
             return Self::parse(text);
         }
         let time = Time::from_json(value)?;
-        Some(Self { time, text: time.to_string().into() })
+        Some(Self {
+            time,
+            text: time.to_string().into(),
+        })
     }
 }
 

@@ -72,7 +72,10 @@ pub struct Vocabulary {
 impl Vocabulary {
     pub fn new(pointer: impl Into<String>, words: impl IntoIterator<Item: ToString>) -> Self {
         let words = words.into_iter().map(|word| word.to_string()).collect();
-        Self { pointer: pointer.into(), words }
+        Self {
+            pointer: pointer.into(),
+            words,
+        }
     }
 }
 

@@ -31,7 +31,7 @@ pub struct Group {
     pub id: &'static str,
     /// Its heading.
     pub title: &'static str,
-    pub(crate) concern: Concern,
+    pub(in crate::engine) concern: Concern,
 }
 
 /// What a group's rules are about.
@@ -44,9 +44,21 @@ pub enum Concern {
     Other,
 }
 
-pub static ENVELOPE: Group = Group { id: "envelope", title: "Envelope", concern: Concern::Other };
-pub static SIGNATURE: Group = Group { id: "signature", title: "Signature", concern: Concern::Signature };
-pub static PAYLOAD: Group = Group { id: "payload", title: "Payload", concern: Concern::SignedContent };
+pub static ENVELOPE: Group = Group {
+    id: "envelope",
+    title: "Envelope",
+    concern: Concern::Other,
+};
+pub static SIGNATURE: Group = Group {
+    id: "signature",
+    title: "Signature",
+    concern: Concern::Signature,
+};
+pub static PAYLOAD: Group = Group {
+    id: "payload",
+    title: "Payload",
+    concern: Concern::SignedContent,
+};
 
 /// A kind of entry, with the rules that it is held to.
 #[derive(Debug)]
@@ -62,7 +74,7 @@ pub struct Format {
     pub proves_unnamed: &'static str,
     /// What it never proves.
     pub does_not_prove: &'static str,
-    pub(crate) rules: &'static [&'static [&'static Rule]],
+    pub(in crate::engine) rules: &'static [&'static [&'static Rule]],
 }
 
 impl Format {
@@ -71,13 +83,15 @@ impl Format {
         self.rules.iter().copied().flatten().copied()
     }
 
-    pub(crate) fn id_with(&self, recipe: Option<&str>) -> Option<Cow<'static, str>> {
+    pub(in crate::engine) fn id_with(&self, recipe: Option<&str>) -> Option<Cow<'static, str>> {
         let id = self.id?;
         Some(recipe.map_or(id.into(), |recipe| format!("{id}:{recipe}").into()))
     }
 
-    pub(crate) fn name_with(&self, recipe: Option<&str>) -> Cow<'static, str> {
-        recipe.map_or(self.name.into(), |recipe| format!("{} {recipe}", self.name).into())
+    pub(in crate::engine) fn name_with(&self, recipe: Option<&str>) -> Cow<'static, str> {
+        recipe.map_or(self.name.into(), |recipe| {
+            format!("{} {recipe}", self.name).into()
+        })
     }
 }
 

@@ -25,14 +25,24 @@ pub struct ReportJson<'a> {
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let ask = |need: &Need| need.to_string().into();
-        ReportJson { report: self, source: None, line: None, ask }.serialize(serializer)
+        ReportJson {
+            report: self,
+            source: None,
+            line: None,
+            ask,
+        }
+        .serialize(serializer)
     }
 }
 
 impl Serialize for ReportJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let report = self.report;
-        let time = report.facts.time.as_ref().map(|stated| stated.text.as_str());
+        let time = report
+            .facts
+            .time
+            .as_ref()
+            .map(|stated| stated.text.as_str());
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("source", &self.source)?;
         map.serialize_entry("line", &self.line)?;
@@ -91,7 +101,12 @@ impl<'a> TrustJson<'a> {
             key: report.key().map(|key| key.public().fingerprint()),
             source: report.key().map(|key| key.origin()),
             profile: report.profile(),
-            unsigned: report.facts.unsigned.iter().map(|fact| fact.name()).collect(),
+            unsigned: report
+                .facts
+                .unsigned
+                .iter()
+                .map(|fact| fact.name())
+                .collect(),
         }
     }
 }
@@ -101,7 +116,10 @@ struct ChecksJson<'a>(ReportJson<'a>);
 impl Serialize for ChecksJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let checks = self.0.report.checks().iter();
-        serializer.collect_seq(checks.map(|check| CheckJson { owner: &self.0, check }))
+        serializer.collect_seq(checks.map(|check| CheckJson {
+            owner: &self.0,
+            check,
+        }))
     }
 }
 
@@ -192,7 +210,15 @@ struct DifferenceJson<'a> {
 fn differences(report: &Report) -> Vec<DifferenceJson<'_>> {
     let mut differences = Vec::new();
     for explanation in &report.diagnosis().explanations {
-        let Explanation { rule, key, key_is_trusted, as_it_is, as_signed, message, .. } = explanation;
+        let Explanation {
+            rule,
+            key,
+            key_is_trusted,
+            as_it_is,
+            as_signed,
+            message,
+            ..
+        } = explanation;
         for difference in &explanation.differences {
             differences.push(DifferenceJson {
                 id: difference.kind.id,

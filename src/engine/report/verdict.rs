@@ -99,7 +99,7 @@ pub struct Report {
     replay: Option<Replay>,
     documents: Vec<Document>,
     diagnosis: Diagnosis,
-    pub(crate) facts: Facts,
+    pub(in crate::engine) facts: Facts,
 }
 
 impl Report {
@@ -129,7 +129,10 @@ impl Report {
 
     /// The signed statement, if the receipt is verified.
     pub fn claim(&self) -> Option<Claim<'_>> {
-        let proof = self.proof.as_ref().filter(|_| self.status == Status::Verified)?;
+        let proof = self
+            .proof
+            .as_ref()
+            .filter(|_| self.status == Status::Verified)?;
         let statement = proof.statement();
         statement.framing.claim(&statement.text).map(Claim)
     }
@@ -166,7 +169,11 @@ impl Report {
 
     /// What this receipt proves if it is verified.
     pub fn proves(&self) -> &'static str {
-        if self.facts.key_is_named { self.format.proves } else { self.format.proves_unnamed }
+        if self.facts.key_is_named {
+            self.format.proves
+        } else {
+            self.format.proves_unnamed
+        }
     }
 
     /// The JSON Pointer to the entry in its document or line.
@@ -186,7 +193,11 @@ impl Report {
 
     /// The failures, then the checks that lack an input, then the warnings.
     pub fn problems(&self) -> Vec<&Check> {
-        let mut problems: Vec<_> = self.checks.iter().filter(|check| check.is_problem()).collect();
+        let mut problems: Vec<_> = self
+            .checks
+            .iter()
+            .filter(|check| check.is_problem())
+            .collect();
         problems.sort_by_key(|check| Reverse(check.outcome));
         problems
     }
@@ -209,13 +220,17 @@ impl Report {
             return None;
         }
         let explanations = &self.diagnosis.explanations;
-        let of_signature = explanations.iter().find(|explanation| explanation.key.is_some());
-        let follows_from_it = check.outcome == Outcome::Fail && check.rule.group.concern != Concern::Other;
+        let of_signature = explanations
+            .iter()
+            .find(|explanation| explanation.key.is_some());
+        let follows_from_it =
+            check.outcome == Outcome::Fail && check.rule.group.concern != Concern::Other;
         let own = self.diagnosis.explanation_of(check.rule);
         if let Some(explanation) = own.or(of_signature.filter(|_| follows_from_it)) {
             return Some(explanation.advice().to_owned());
         }
-        let is_about_content = check.outcome == Outcome::Fail && check.rule.group.concern == Concern::SignedContent;
+        let is_about_content =
+            check.outcome == Outcome::Fail && check.rule.group.concern == Concern::SignedContent;
         let lead = match (is_about_content, self.is_authentic()) {
             (true, true) => "It was signed this way. ",
             (true, false) => "This is unauthenticated. ",
@@ -232,12 +247,18 @@ impl Report {
 
     /// The exact bytes that the signature must be over.
     pub fn signed_bytes(&self) -> Option<Cow<'_, [u8]>> {
-        self.facts.statement.as_ref().map(|statement| statement.message())
+        self.facts
+            .statement
+            .as_ref()
+            .map(|statement| statement.message())
     }
 
     /// The trusted key that verified the signature or, when none did, the one that should have.
     pub fn key(&self) -> Option<&TrustedKey> {
-        self.proof.as_ref().map(Proof::key).or(self.facts.expected_key.as_ref())
+        self.proof
+            .as_ref()
+            .map(Proof::key)
+            .or(self.facts.expected_key.as_ref())
     }
 
     /// Whether that key is trusted for this signer by name.
@@ -287,7 +308,10 @@ impl Report {
 
     /// Whether a diagnosis could look into this check's failure.
     pub fn can_diagnose(&self, check: &Check) -> bool {
-        self.facts.leads.iter().any(|lead| lead.rule() == check.rule)
+        self.facts
+            .leads
+            .iter()
+            .any(|lead| lead.rule() == check.rule)
     }
 
     /// Whether a signature or a digest failed in a way that a diagnosis can look into.
@@ -295,5 +319,3 @@ impl Report {
         !self.facts.leads.is_empty()
     }
 }
-
-

@@ -85,10 +85,17 @@ impl<'a> Request<'a> {
     pub fn attempt(self, trust: &'a Trust) -> Attempt<'a> {
         let keys = trust.keys_for(self.signer, self.self_check.presented_key());
         let verification = match (&self.statement, &self.signature) {
-            (Ok(statement), Ok(signature)) => Ok(trust::verify(statement, signature, &keys, self.self_check)),
+            (Ok(statement), Ok(signature)) => {
+                Ok(trust::verify(statement, signature, &keys, self.self_check))
+            }
             (Err(rule), _) | (_, Err(rule)) => Err(*rule),
         };
-        Attempt { request: self, trust, keys, verification }
+        Attempt {
+            request: self,
+            trust,
+            keys,
+            verification,
+        }
     }
 }
 
@@ -98,7 +105,9 @@ impl Attempt<'_> {
         match self.verification {
             Ok(Verification::Valid(_)) => true,
             Ok(Verification::NoKey | Verification::UntrustedKey) => false,
-            Ok(Verification::Invalid) | Err(_) => self.keys.are_named() || !self.keys.list.is_empty(),
+            Ok(Verification::Invalid) | Err(_) => {
+                self.keys.are_named() || !self.keys.list.is_empty()
+            }
         }
     }
 
@@ -136,7 +145,9 @@ impl Attempt<'_> {
                 checklist.pass(&VALID, || evidence::validity(self));
                 checklist.proof = Some(proof.clone());
             }
-            Ok(Verification::Invalid) => checklist.record(&VALID, Outcome::Fail, evidence::validity(self)),
+            Ok(Verification::Invalid) => {
+                checklist.record(&VALID, Outcome::Fail, evidence::validity(self))
+            }
             Ok(Verification::NoKey | Verification::UntrustedKey) => checklist.block(&VALID, &KEY),
             Err(rule) => checklist.block(&VALID, rule),
         }
@@ -158,9 +169,16 @@ impl Attempt<'_> {
         } else if self.keys.are_named() {
             checklist.pass(&IDENTITY, || evidence::named_identity(self));
         } else if self.trust.has_lone_bare_key() {
-            checklist.skip(&IDENTITY, "You gave one key, with no name, so the signer's name is not confirmed.");
+            checklist.skip(
+                &IDENTITY,
+                "You gave one key, with no name, so the signer's name is not confirmed.",
+            );
         } else if self.validity() == Outcome::Pass {
-            checklist.record(&IDENTITY, Outcome::Blocked, evidence::unconfirmed_identity(self));
+            checklist.record(
+                &IDENTITY,
+                Outcome::Blocked,
+                evidence::unconfirmed_identity(self),
+            );
         } else {
             checklist.block(&IDENTITY, &VALID);
         }
@@ -168,26 +186,36 @@ impl Attempt<'_> {
 
     /// Leaves a lead for a diagnosis, if the signature does not verify or its encoding fails.
     /// `spelling` is the signature as the receipt has it.
-    pub fn leave_lead(&self, checklist: &mut Checklist, spelling: Option<&str>, hints: impl FnOnce() -> Hints) {
+    pub fn leave_lead(
+        &self,
+        checklist: &mut Checklist,
+        spelling: Option<&str>,
+        hints: impl FnOnce() -> Hints,
+    ) {
         let Ok(statement) = &self.request.statement else {
             return;
         };
         let (rule, signature) = match (self.request.signature, spelling) {
             (Ok(signature), _) if self.validity() == Outcome::Fail => (&VALID, Ok(signature)),
-            (Err(rule), Some(spelling)) if checklist.outcome(rule) == Outcome::Fail => (rule, Err(spelling.to_owned())),
+            (Err(rule), Some(spelling)) if checklist.outcome(rule) == Outcome::Fail => {
+                (rule, Err(spelling.to_owned()))
+            }
             _ => return,
         };
         let likeliest = self.key();
         let others = self.keys.iter().filter(|&key| Some(key) != likeliest);
         let presented = self.request.self_check.presented_key();
-        checklist.facts.leads.push(Lead::Signature(Box::new(FailedSignature {
-            rule,
-            statement: statement.clone(),
-            signature,
-            trusted: likeliest.into_iter().chain(others).cloned().collect(),
-            presented: presented.filter(|&bytes| self.keys.find(bytes).is_none()),
-            hints: hints(),
-        })));
+        checklist
+            .facts
+            .leads
+            .push(Lead::Signature(Box::new(FailedSignature {
+                rule,
+                statement: statement.clone(),
+                signature,
+                trusted: likeliest.into_iter().chain(others).cloned().collect(),
+                presented: presented.filter(|&bytes| self.keys.find(bytes).is_none()),
+                hints: hints(),
+            })));
     }
 }
 

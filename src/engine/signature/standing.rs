@@ -96,7 +96,9 @@ impl<'a> ReceiptTime<'a> {
 
 impl Attempt<'_> {
     pub fn record_standing(&self, checklist: &mut Checklist, demands: &KeyDemands) {
-        let listings = self.key().map_or(&[][..], |key| self.trust.listings(key.public()));
+        let listings = self
+            .key()
+            .map_or(&[][..], |key| self.trust.listings(key.public()));
         if !self.trust.has_key_list && listings.is_empty() {
             return checklist.skip_all(RULES, "No key list was given.");
         }
@@ -121,16 +123,31 @@ impl Attempt<'_> {
     fn check_listed(&self, checklist: &mut Checklist, key: &TrustedKey, demands: &KeyDemands) {
         let ours = key.public().fingerprint();
         if let Some(kid) = demands.published_as
-            && let Some(theirs) = self.trust.listed_as(kid).and_then(|grant| grant.fingerprint())
+            && let Some(theirs) = self
+                .trust
+                .listed_as(kid)
+                .and_then(|grant| grant.fingerprint())
             && theirs != ours
         {
-            let evidence = Evidence::says(format!("The list gives {kid} another key than the signer's."));
-            return checklist.record(&LISTED, Outcome::Fail, evidence.versus(ours.to_string(), theirs.to_string()));
+            let evidence = Evidence::says(format!(
+                "The list gives {kid} another key than the signer's."
+            ));
+            return checklist.record(
+                &LISTED,
+                Outcome::Fail,
+                evidence.versus(ours.to_string(), theirs.to_string()),
+            );
         }
-        let entry = self.trust.listings(key.public()).iter().find(|listing| listing.is_published);
+        let entry = self
+            .trust
+            .listings(key.public())
+            .iter()
+            .find(|listing| listing.is_published);
         checklist.expect(&LISTED, entry.is_some(), Outcome::Warn, || {
-            Evidence::says(format!("Key {} is not in the key list.", ours.short()))
-                .expected("an entry with this key", entry.map_or("none".to_owned(), Listing::describe))
+            Evidence::says(format!("Key {} is not in the key list.", ours.short())).expected(
+                "an entry with this key",
+                entry.map_or("none".to_owned(), Listing::describe),
+            )
         });
     }
 }
@@ -140,9 +157,15 @@ fn check_use(checklist: &mut Checklist, listing: &Listing, demands: &KeyDemands)
     checklist.require(&USE, refusal.is_none(), || match refusal {
         None => Evidence::default(),
         Some((member, expected)) => {
-            let found = listing.entry.get(member).map_or("nothing".to_owned(), Json::preview);
-            Evidence::says(format!("The {member} of {} does not allow this.", listing.describe()))
-                .expected(expected, found)
+            let found = listing
+                .entry
+                .get(member)
+                .map_or("nothing".to_owned(), Json::preview);
+            Evidence::says(format!(
+                "The {member} of {} does not allow this.",
+                listing.describe()
+            ))
+            .expected(expected, found)
         }
     });
 }
@@ -154,24 +177,38 @@ fn refusal(listing: &Listing, demands: &KeyDemands) -> Option<(&'static str, Str
         && usage != Some("sig")
         && (usage.is_none() || usage != demands.usage)
     {
-        return Some(("use", listed(demands.usage.into_iter().chain(["sig", "none"]), " or ")));
+        return Some((
+            "use",
+            listed(demands.usage.into_iter().chain(["sig", "none"]), " or "),
+        ));
     }
-    if entry.given("key_ops").is_some_and(|operations| !holds_word(operations, "verify")) {
+    if entry
+        .given("key_ops")
+        .is_some_and(|operations| !holds_word(operations, "verify"))
+    {
         return Some(("key_ops", "an array with \"verify\"".to_owned()));
     }
-    if let Some(algorithm) = entry.given("alg").map(|name| name.as_str().unwrap_or_default())
-        && !["EdDSA", "Ed25519"].iter().any(|name| name.eq_ignore_ascii_case(algorithm))
+    if let Some(algorithm) = entry
+        .given("alg")
+        .map(|name| name.as_str().unwrap_or_default())
+        && !["EdDSA", "Ed25519"]
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(algorithm))
     {
         return Some(("alg", "EdDSA or Ed25519".to_owned()));
     }
     let (member, word) = demands.among?;
-    let is_allowed = entry.get(member).map_or(!listing.is_published, |words| holds_word(words, word));
+    let is_allowed = entry
+        .get(member)
+        .map_or(!listing.is_published, |words| holds_word(words, word));
     (!is_allowed).then(|| (member, format!("an array with {}", quoted(word))))
 }
 
 fn holds_word(array: &Json, word: &str) -> bool {
     let elements = array.as_array().unwrap_or_default();
-    elements.iter().any(|element| element.as_str() == Some(word))
+    elements
+        .iter()
+        .any(|element| element.as_str() == Some(word))
 }
 
 fn check_status(checklist: &mut Checklist, listing: &Listing, demands: &KeyDemands) {
@@ -183,12 +220,21 @@ fn check_status(checklist: &mut Checklist, listing: &Listing, demands: &KeyDeman
         KeyStatus::Revoked => Outcome::Fail,
     };
     checklist.expect(&STATUS, outcome == Outcome::Pass, outcome, || {
-        let message = format!("The key is {}, by {}.", listing.status.name(), listing.describe());
+        let message = format!(
+            "The key is {}, by {}.",
+            listing.status.name(),
+            listing.describe()
+        );
         Evidence::says(message).expected("status \"active\" or absent", &listing.stated_status)
     });
 }
 
-fn check_window(checklist: &mut Checklist, listing: &Listing, time: ReceiptTime, document: &'static str) {
+fn check_window(
+    checklist: &mut Checklist,
+    listing: &Listing,
+    time: ReceiptTime,
+    document: &'static str,
+) {
     let mut bounds = listing.starts.iter().chain(&listing.ends);
     if let Some(unreadable) = bounds.find(|bound| bound.time.is_none()) {
         let evidence = Evidence::says(format!("A date of {} cannot be read.", listing.describe()))
@@ -203,18 +249,30 @@ fn check_window(checklist: &mut Checklist, listing: &Listing, time: ReceiptTime,
         (ReceiptTime::Refused(rule), _) => checklist.block(&WINDOW, rule),
         (ReceiptTime::Absent, None) => checklist.skip(&WINDOW, "The receipt signs no time."),
         (ReceiptTime::Absent, Some(end)) => {
-            let message = format!("The key ends ({}), and the receipt signs no time to hold to that.", end.stated);
+            let message = format!(
+                "The key ends ({}), and the receipt signs no time to hold to that.",
+                end.stated
+            );
             checklist.record(&WINDOW, Outcome::Warn, Evidence::says(message));
         }
         (ReceiptTime::At(time, pointer), _) => {
             let is_later = |start: &&Bound| start.time.is_some_and(|start| start > time);
             let is_earlier = |end: &&Bound| end.time.is_some_and(|end| end < time);
-            let too_early = listing.starts.iter().find(is_later).map(|start| (start, "before its key came into use"));
-            let too_late = listing.ends.iter().find(is_earlier).map(|end| (end, "after its key's use had ended"));
+            let too_early = listing
+                .starts
+                .iter()
+                .find(is_later)
+                .map(|start| (start, "before its key came into use"));
+            let too_late = listing
+                .ends
+                .iter()
+                .find(is_earlier)
+                .map(|end| (end, "after its key's use had ended"));
             let breach = too_early.or(too_late);
             checklist.require(&WINDOW, breach.is_none(), || {
                 let evidence = breach.map_or(Evidence::default(), |(bound, when)| {
-                    Evidence::says(format!("The receipt is dated {when}.")).expected(&bound.stated, time.to_string())
+                    Evidence::says(format!("The receipt is dated {when}."))
+                        .expected(&bound.stated, time.to_string())
                 });
                 evidence.at(document, pointer)
             });

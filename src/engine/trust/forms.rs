@@ -21,7 +21,9 @@ pub enum KeyError {
     OtherAlgorithm(String),
     #[error("it has {0} bytes, and an Ed25519 public key has 32")]
     Length(usize),
-    #[error("its 32 bytes are no point on the Ed25519 curve; it may be a private seed, or mistyped")]
+    #[error(
+        "its 32 bytes are no point on the Ed25519 curve; it may be a private seed, or mistyped"
+    )]
     NotOnCurve,
     #[error("it is a small-order key, under which anyone can forge a signature")]
     SmallOrder,
@@ -48,7 +50,11 @@ pub struct ParsedKey {
 
 impl From<KeyBytes> for ParsedKey {
     fn from(bytes: KeyBytes) -> Self {
-        Self { bytes, jwk: None, is_from_certificate: false }
+        Self {
+            bytes,
+            jwk: None,
+            is_from_certificate: false,
+        }
     }
 }
 
@@ -66,7 +72,9 @@ pub fn parse_spki_base64(text: &str) -> Option<KeyBytes> {
 /// Reads a key in any form.
 pub fn parse_key(bytes: &[u8]) -> Result<ParsedKey, KeyError> {
     // Thirty-two random bytes are printable text once in 10^13 times, so printable text is not raw.
-    let is_printable = bytes.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
+    let is_printable = bytes
+        .iter()
+        .all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
     let as_text = match decode_text(bytes) {
         Ok(text) => from_text(text.trim()),
         Err(_) => Err(KeyError::Unrecognised),
@@ -86,7 +94,10 @@ fn from_binary_file(bytes: &[u8]) -> Result<ParsedKey, KeyError> {
         bytes.strip_suffix(b"\r\n"),
         Some(bytes.trim_ascii()),
     ];
-    let found = trimmed.into_iter().flatten().find_map(|bytes| from_bytes(bytes).ok());
+    let found = trimmed
+        .into_iter()
+        .flatten()
+        .find_map(|bytes| from_bytes(bytes).ok());
     found.map_or_else(|| from_bytes(bytes), Ok)
 }
 
@@ -110,13 +121,21 @@ fn from_der(der: &[u8]) -> Result<ParsedKey, KeyError> {
     let Ok(certificate) = x509_cert::Certificate::from_der(der) else {
         return KeyBytes::from_spki(der).map(ParsedKey::from);
     };
-    let spki = certificate.tbs_certificate().subject_public_key_info().to_der();
+    let spki = certificate
+        .tbs_certificate()
+        .subject_public_key_info()
+        .to_der();
     let bytes = KeyBytes::from_spki(&spki.map_err(|_| KeyError::Unrecognised)?)?;
-    Ok(ParsedKey { is_from_certificate: true, ..bytes.into() })
+    Ok(ParsedKey {
+        is_from_certificate: true,
+        ..bytes.into()
+    })
 }
 
 fn from_text(text: &str) -> Result<ParsedKey, KeyError> {
-    if text.starts_with('{') && let Ok(Json::Object(object)) = read_json(text.as_bytes()) {
+    if text.starts_with('{')
+        && let Ok(Json::Object(object)) = read_json(text.as_bytes())
+    {
         return from_json(object);
     }
     if text.contains("PRIVATE KEY") {
@@ -125,7 +144,11 @@ fn from_text(text: &str) -> Result<ParsedKey, KeyError> {
     if text.contains(PEM_BEGIN) {
         return from_pem(text);
     }
-    if ["ssh-", "ecdsa-sha2-", "sk-"].iter().any(|kind| text.starts_with(kind)) && text.contains(' ') {
+    if ["ssh-", "ecdsa-sha2-", "sk-"]
+        .iter()
+        .any(|kind| text.starts_with(kind))
+        && text.contains(' ')
+    {
         return from_openssh(text);
     }
     if let Some(did) = text.strip_prefix("did:key:") {
@@ -147,15 +170,21 @@ fn from_json(object: Object) -> Result<ParsedKey, KeyError> {
         return Err(KeyError::Unrecognised);
     }
     let bytes = jwk::usable_key(&object)?;
-    Ok(ParsedKey { jwk: Some(object), ..bytes.into() })
+    Ok(ParsedKey {
+        jwk: Some(object),
+        ..bytes.into()
+    })
 }
 
 fn from_encoded(text: &str) -> Result<ParsedKey, KeyError> {
     // Shorter text is more likely a word or a file's name than a key that lost some bytes.
     const SHORTEST_NEAR_MISS: usize = 16;
-    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
+    let digits = text
+        .strip_prefix("0x")
+        .or(text.strip_prefix("0X"))
+        .unwrap_or(text);
     let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let bytes = match hex::decode(digits) {
+    let bytes = match const_hex::decode(digits) {
         Ok(bytes) => bytes,
         Err(_) if is_hex && digits.len() > 44 => return Err(KeyError::Length(digits.len() / 2)),
         Err(_) => any_base64(text).ok_or(KeyError::Unrecognised)?,
@@ -182,8 +211,13 @@ fn from_pem(text: &str) -> Result<ParsedKey, KeyError> {
         return Err(KeyError::OtherAlgorithm("RSA".to_owned()));
     }
     // A mail that quotes it puts `>` before each line.
-    let body: Vec<char> = body.chars().filter(|&c| !c.is_whitespace() && c != '>').collect();
-    let lines = body.chunks(pem_rfc7468::BASE64_WRAP_WIDTH).map(String::from_iter);
+    let body: Vec<char> = body
+        .chars()
+        .filter(|&c| !c.is_whitespace() && c != '>')
+        .collect();
+    let lines = body
+        .chunks(pem_rfc7468::BASE64_WRAP_WIDTH)
+        .map(String::from_iter);
     let body = lines.collect::<Vec<_>>().join("\n");
     let pem = format!("{PEM_BEGIN}{label}{PEM_DASHES}\n{body}\n{PEM_END}{label}{PEM_DASHES}\n");
     let (_, der) = pem_rfc7468::decode_vec(pem.as_bytes()).map_err(|_| KeyError::Unrecognised)?;
@@ -212,7 +246,10 @@ fn from_openssh(text: &str) -> Result<ParsedKey, KeyError> {
 
 /// The first two bytes are the key's type in the multicodec table.
 fn from_multibase(text: &str) -> Result<ParsedKey, KeyError> {
-    let bytes = text.strip_prefix('z').and_then(base58).ok_or(KeyError::Unrecognised)?;
+    let bytes = text
+        .strip_prefix('z')
+        .and_then(base58)
+        .ok_or(KeyError::Unrecognised)?;
     let other = |name: &str| Err(KeyError::OtherAlgorithm(name.to_owned()));
     match bytes.as_slice() {
         [0xed, 0x01, raw @ ..] => KeyBytes::from_slice(raw).map(ParsedKey::from),

@@ -24,12 +24,16 @@ struct KeyWithOrigin {
 }
 
 impl TrustedKey {
-    pub(crate) fn new(key: PublicKey, origin: &str) -> Self {
-        Self(Arc::new(KeyWithOrigin { key, origin: origin.to_owned(), as_seed: OnceLock::new() }))
+    pub(in crate::engine) fn new(key: PublicKey, origin: &str) -> Self {
+        Self(Arc::new(KeyWithOrigin {
+            key,
+            origin: origin.to_owned(),
+            as_seed: OnceLock::new(),
+        }))
     }
 
     /// The public key that it would have, were it a private seed that was given by mistake.
-    pub(crate) fn public_key_as_seed(&self) -> Option<&PublicKey> {
+    pub(in crate::engine) fn public_key_as_seed(&self) -> Option<&PublicKey> {
         let derive = || self.public().bytes().public_key_as_seed().ok();
         self.0.as_seed.get_or_init(derive).as_ref()
     }
@@ -112,12 +116,12 @@ pub enum Credential {
 /// A key, with whom it speaks for and for what.
 #[derive(Clone, Debug)]
 pub struct Grant {
-    pub(crate) credential: Credential,
+    pub(in crate::engine) credential: Credential,
     /// With none, it speaks for any signer.
-    pub(crate) signer: Option<String>,
+    pub(in crate::engine) signer: Option<String>,
     /// With none, it serves every role.
-    pub(crate) role: Option<Role>,
-    pub(crate) rank: Rank,
+    pub(in crate::engine) role: Option<Role>,
+    pub(in crate::engine) rank: Rank,
 }
 
 impl Grant {
@@ -163,7 +167,9 @@ impl Grant {
     }
 
     fn repeats(&self, other: &Self) -> bool {
-        self.fingerprint() == other.fingerprint() && self.role == other.role && self.rank == other.rank
+        self.fingerprint() == other.fingerprint()
+            && self.role == other.role
+            && self.rank == other.rank
     }
 }
 
@@ -205,13 +211,13 @@ pub struct Trust {
     by_signer: HashMap<String, Vec<usize>>,
     for_anyone: Vec<usize>,
     listings: HashMap<KeyBytes, Vec<Listing>>,
-    pub(crate) has_key_list: bool,
+    pub(in crate::engine) has_key_list: bool,
     /// The version of the publisher's statement that the `Bound` grants came from.
-    pub(crate) bindings_version: Option<u64>,
+    pub(in crate::engine) bindings_version: Option<u64>,
 }
 
 impl Trust {
-    pub(crate) fn empty() -> Self {
+    pub(in crate::engine) fn empty() -> Self {
         Self {
             grants: Vec::new(),
             by_signer: HashMap::default(),
@@ -229,23 +235,30 @@ impl Trust {
 
     /// The worst that a key list or a JWK says of this key, such as `retired`.
     pub fn standing(&self, key: &PublicKey) -> Option<&'static str> {
-        let worst = self.listings(key).iter().map(|listing| listing.status).max()?;
+        let worst = self
+            .listings(key)
+            .iter()
+            .map(|listing| listing.status)
+            .max()?;
         Some(worst.name())
     }
 
-    pub(crate) fn grant(&mut self, grant: Grant) {
+    pub(in crate::engine) fn grant(&mut self, grant: Grant) {
         let positions = match &grant.signer {
             Some(signer) => self.by_signer.entry(signer.clone()).or_default(),
             None => &mut self.for_anyone,
         };
-        if !positions.iter().any(|&position| self.grants[position].repeats(&grant)) {
+        if !positions
+            .iter()
+            .any(|&position| self.grants[position].repeats(&grant))
+        {
             positions.push(self.grants.len());
             self.grants.push(grant);
         }
     }
 
     /// Takes back every grant of one rank.
-    pub(crate) fn withdraw(&mut self, rank: Rank) {
+    pub(in crate::engine) fn withdraw(&mut self, rank: Rank) {
         self.by_signer.clear();
         self.for_anyone.clear();
         for grant in std::mem::take(&mut self.grants) {
@@ -255,26 +268,29 @@ impl Trust {
         }
     }
 
-    pub(crate) fn add_listing(&mut self, key: KeyBytes, listing: Listing) {
+    pub(in crate::engine) fn add_listing(&mut self, key: KeyBytes, listing: Listing) {
         self.listings.entry(key).or_default().push(listing);
     }
 
     /// Every entry that holds this key. A list may have the same key under several ids.
-    pub(crate) fn listings(&self, key: &PublicKey) -> &[Listing] {
+    pub(in crate::engine) fn listings(&self, key: &PublicKey) -> &[Listing] {
         self.listings.get(&key.bytes()).map_or(&[], Vec::as_slice)
     }
 
     /// The grant that a key list makes under this key id.
-    pub(crate) fn listed_as(&self, kid: &str) -> Option<&Grant> {
-        self.grants_for(Some(kid)).find(|grant| grant.rank == Rank::KeyList)
+    pub(in crate::engine) fn listed_as(&self, kid: &str) -> Option<&Grant> {
+        self.grants_for(Some(kid))
+            .find(|grant| grant.rank == Rank::KeyList)
     }
 
     /// Whether the user gave one key, with no name, and nothing else that names signers.
-    pub(crate) fn has_lone_bare_key(&self) -> bool {
+    pub(in crate::engine) fn has_lone_bare_key(&self) -> bool {
         let ranks = self.grants.iter().map(|grant| grant.rank);
         let mut given = ranks
             .filter(|rank| matches!(rank, Rank::Named | Rank::PublicationDocument | Rank::Bare));
-        given.next() == Some(Rank::Bare) && given.next().is_none() && self.bindings_version.is_none()
+        given.next() == Some(Rank::Bare)
+            && given.next().is_none()
+            && self.bindings_version.is_none()
     }
 
     fn grants_for(&self, name: Option<&str>) -> impl Iterator<Item = &Grant> + Clone {
@@ -285,15 +301,27 @@ impl Trust {
 
     /// The keys from the first rank that covers the signer, and from no other. `presented` is the
     /// key in the receipt, which counts only if a trusted fingerprint is its own.
-    pub(crate) fn keys_for(&self, signer: Signer, presented: Option<KeyBytes>) -> Keys<'_> {
-        let grants = self.grants_for(signer.name).filter(|grant| grant.serves(signer.role));
+    pub(in crate::engine) fn keys_for(
+        &self,
+        signer: Signer,
+        presented: Option<KeyBytes>,
+    ) -> Keys<'_> {
+        let grants = self
+            .grants_for(signer.name)
+            .filter(|grant| grant.serves(signer.role));
         let rank = grants.clone().map(|grant| grant.rank).min();
-        let mut keys = Keys { rank, ..Keys::default() };
+        let mut keys = Keys {
+            rank,
+            ..Keys::default()
+        };
         for grant in grants.filter(|grant| Some(grant.rank) == rank) {
             match &grant.credential {
                 Credential::Key(key) => keys.list.push(Cow::Borrowed(key)),
                 Credential::Unusable(reason) => keys.unusable = Some(reason),
-                Credential::Fingerprint { fingerprint, origin } => {
+                Credential::Fingerprint {
+                    fingerprint,
+                    origin,
+                } => {
                     let vouched = presented.filter(|bytes| bytes.fingerprint() == *fingerprint);
                     if let Some(Ok(key)) = vouched.map(PublicKey::new) {
                         keys.list.push(Cow::Owned(TrustedKey::new(key, origin)));

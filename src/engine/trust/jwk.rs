@@ -11,7 +11,10 @@ pub fn usable_key(jwk: &Object) -> Result<KeyBytes, KeyError> {
     }
     for (name, wanted) in [("crv", "Ed25519"), ("kty", "OKP")] {
         if let Some(found) = jwk.get(name).filter(|found| found.as_str() != Some(wanted)) {
-            return Err(KeyError::OtherAlgorithm(format!("{name} {}", found.preview())));
+            return Err(KeyError::OtherAlgorithm(format!(
+                "{name} {}",
+                found.preview()
+            )));
         }
     }
     stated_key(jwk)
@@ -32,7 +35,11 @@ pub fn stated_key(jwk: &Object) -> Result<KeyBytes, KeyError> {
 }
 
 fn decode(name: &str, text: &str) -> Result<KeyBytes, KeyError> {
-    let bytes = if name == "public_key_hex" { hex::decode(text).ok() } else { any_base64(text) };
+    let bytes = if name == "public_key_hex" {
+        const_hex::decode(text).ok()
+    } else {
+        any_base64(text)
+    };
     let bytes = bytes.ok_or(KeyError::Unrecognised)?;
     KeyBytes::from_spki(&bytes).or_else(|_| KeyBytes::from_slice(&bytes))
 }

@@ -54,13 +54,21 @@ impl KeyBytes {
         if info.algorithm != ED25519 {
             return Err(KeyError::OtherAlgorithm(algorithm_name(info.algorithm.oid)));
         }
-        Self::from_slice(info.subject_public_key.as_bytes().ok_or(KeyError::Unrecognised)?)
+        Self::from_slice(
+            info.subject_public_key
+                .as_bytes()
+                .ok_or(KeyError::Unrecognised)?,
+        )
     }
 
     /// The SHA-256 of the key's SubjectPublicKeyInfo.
     pub fn fingerprint(&self) -> Digest {
         let der = BitStringRef::from_bytes(&self.0).and_then(|subject_public_key| {
-            SubjectPublicKeyInfoRef { algorithm: ED25519, subject_public_key }.to_der()
+            SubjectPublicKeyInfoRef {
+                algorithm: ED25519,
+                subject_public_key,
+            }
+            .to_der()
         });
         #[expect(clippy::expect_used, reason = "any 32 bytes can be written as DER")]
         Digest::of(&der.expect("a key has a DER form"))
@@ -68,7 +76,9 @@ impl KeyBytes {
 
     /// The public key that these bytes would have, were they a private seed.
     pub fn public_key_as_seed(&self) -> Result<PublicKey, KeyError> {
-        PublicKey::new(Self(SigningKey::from_bytes(&self.0).verifying_key().to_bytes()))
+        PublicKey::new(Self(
+            SigningKey::from_bytes(&self.0).verifying_key().to_bytes(),
+        ))
     }
 }
 
@@ -98,15 +108,18 @@ impl PublicKey {
         Self::new(KeyBytes(*bytes))
     }
 
-    pub(crate) fn new(bytes: KeyBytes) -> Result<Self, KeyError> {
+    pub(in crate::engine) fn new(bytes: KeyBytes) -> Result<Self, KeyError> {
         let key = VerifyingKey::from_bytes(&bytes.0).map_err(|_| KeyError::NotOnCurve)?;
         if key.is_weak() {
             return Err(KeyError::SmallOrder);
         }
-        Ok(Self { key, fingerprint: bytes.fingerprint() })
+        Ok(Self {
+            key,
+            fingerprint: bytes.fingerprint(),
+        })
     }
 
-    pub(crate) fn bytes(&self) -> KeyBytes {
+    pub(in crate::engine) fn bytes(&self) -> KeyBytes {
         KeyBytes(self.key.to_bytes())
     }
 
@@ -116,7 +129,7 @@ impl PublicKey {
     }
 
     /// The only signature mathematics that this program calls.
-    pub(crate) fn verifies(&self, message: &[u8], signature: &Signature) -> bool {
+    pub(in crate::engine) fn verifies(&self, message: &[u8], signature: &Signature) -> bool {
         let signature = ed25519_dalek::Signature::from_bytes(&signature.0);
         self.key.verify_strict(message, &signature).is_ok()
     }

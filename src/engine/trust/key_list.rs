@@ -37,12 +37,17 @@ impl KeyList {
     /// Reads a list. `origin` says where it came from, for reports.
     pub fn parse(bytes: &[u8], origin: &str) -> Result<Self, KeyListError> {
         let document = read_json(bytes)?;
-        let entries = document.get("keys").and_then(Json::as_array).ok_or(KeyListError::Shape)?;
+        let entries = document
+            .get("keys")
+            .and_then(Json::as_array)
+            .ok_or(KeyListError::Shape)?;
         let mut list = Self::default();
         let mut kids = HashSet::new();
         for (number, entry) in (1..).zip(entries) {
             let Some(entry) = entry.as_object() else {
-                list.unusable.push(format!("entry {number} cannot be used: it is not an object"));
+                list.unusable.push(format!(
+                    "entry {number} cannot be used: it is not an object"
+                ));
                 continue;
             };
             if let Some(kid) = entry.text("kid")
@@ -70,8 +75,11 @@ impl KeyList {
         let credential = match &key {
             Ok(key) => Credential::Key(TrustedKey::new(key.clone(), origin)),
             Err(error) => {
-                let kid = listing.kid().map_or(String::new(), |kid| format!(" ({})", quoted(kid)));
-                self.unusable.push(format!("entry {number}{kid} cannot be used: {error}"));
+                let kid = listing
+                    .kid()
+                    .map_or(String::new(), |kid| format!(" ({})", quoted(kid)));
+                self.unusable
+                    .push(format!("entry {number}{kid} cannot be used: {error}"));
                 Credential::Unusable(format!("{} cannot be used: {error}", listing.describe()))
             }
         };
@@ -83,7 +91,9 @@ impl KeyList {
                 rank: Rank::KeyList,
             }),
             None if key.is_ok() => {
-                self.unusable.push(format!("entry {number} has no kid, so it is only a cross-check"));
+                self.unusable.push(format!(
+                    "entry {number} has no kid, so it is only a cross-check"
+                ));
             }
             None => {}
         }

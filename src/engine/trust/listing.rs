@@ -4,7 +4,13 @@ use crate::engine::json::{Json, Object};
 use crate::engine::time::Time;
 
 const STARTS: [&str; 3] = ["not_before", "nbf", "valid_from"];
-const ENDS: [&str; 5] = ["not_after", "exp", "expires_at", "valid_until", "retired_at"];
+const ENDS: [&str; 5] = [
+    "not_after",
+    "exp",
+    "expires_at",
+    "valid_until",
+    "retired_at",
+];
 
 /// A key's standing, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +72,10 @@ impl Listing {
     }
 
     pub fn published(entry: &Object, origin: &str) -> Self {
-        Self { is_published: true, ..Self::of_jwk(entry, origin) }
+        Self {
+            is_published: true,
+            ..Self::of_jwk(entry, origin)
+        }
     }
 
     pub fn kid(&self) -> Option<&str> {
@@ -106,14 +115,19 @@ fn status(entry: &Object) -> (KeyStatus, &'static str) {
         Some(Some(word)) if word.starts_with("withdrawn") => KeyStatus::Revoked,
         Some(_) => KeyStatus::Unknown,
     };
-    (by_word, "status").max((by_flag, "revoked")).max((by_date, "revoked_at"))
+    (by_word, "status")
+        .max((by_flag, "revoked"))
+        .max((by_date, "revoked_at"))
 }
 
 fn bounds(entry: &Object, names: &[&str]) -> Vec<Bound> {
     let mut bounds = Vec::new();
     for name in names {
         if let Some(value) = entry.given(name) {
-            bounds.push(Bound { stated: stated(entry, name), time: Time::from_json(value) });
+            bounds.push(Bound {
+                stated: stated(entry, name),
+                time: Time::from_json(value),
+            });
         }
     }
     bounds

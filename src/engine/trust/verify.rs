@@ -64,10 +64,15 @@ pub fn verify(
 
     // A trusted key that the receipt presents is the likeliest, so it goes first.
     let likeliest = presented.and_then(|bytes| keys.find(bytes));
-    let others = keys.iter().filter(|key| Some(key.public().bytes()) != presented);
+    let others = keys
+        .iter()
+        .filter(|key| Some(key.public().bytes()) != presented);
     for key in likeliest.into_iter().chain(others) {
         if key.public().verifies(&message, signature) {
-            return Verification::Valid(Proof { statement: statement.clone(), key: key.clone() });
+            return Verification::Valid(Proof {
+                statement: statement.clone(),
+                key: key.clone(),
+            });
         }
     }
 

@@ -36,15 +36,25 @@ pub struct Bindings {
 type Sound<T> = Result<T, Box<Evidence>>;
 
 pub fn check(checklist: &mut Checklist, record: &Object, attempt: &Attempt) {
-    if !["version", "publisher", "bindings"].iter().all(|name| record.has(name)) {
+    if !["version", "publisher", "bindings"]
+        .iter()
+        .all(|name| record.has(name))
+    {
         return checklist.block(&BINDINGS, &MEMBERS);
     }
     let bindings = match read(record) {
         Ok(bindings) => bindings,
         Err(evidence) => return checklist.record(&BINDINGS, Outcome::Fail, *evidence),
     };
-    let verifying = checklist.proof.as_ref().map(|proof| proof.key().public().fingerprint());
-    let presented = attempt.request.self_check.presented_key().map(|key| key.fingerprint());
+    let verifying = checklist
+        .proof
+        .as_ref()
+        .map(|proof| proof.key().public().fingerprint());
+    let presented = attempt
+        .request
+        .self_check
+        .presented_key()
+        .map(|key| key.fingerprint());
     let signing = verifying.or(presented).unwrap_or(bindings.fingerprint);
     checklist.require(&BINDINGS, signing == bindings.fingerprint, || {
         Evidence::says("The publisher's fingerprint is not that of the signing key.")
@@ -61,11 +71,26 @@ pub fn read(record: &Object) -> Sound<Bindings> {
         let version = u64::try_from(value.as_number()?.as_i64()?).ok()?;
         (version >= 1).then_some(version)
     })?;
-    let publisher = closed(record.get("publisher"), "/publisher", &["id", "publication_key_fingerprint"])?;
-    member(publisher, "id", PUBLISHER, |id| (id.as_str()? == PUBLISHER).then_some(()))?;
-    let fingerprint = member(publisher, "publication_key_fingerprint", "a sha256: digest", |text| Digest::parse(text.as_str()?))?;
+    let publisher = closed(
+        record.get("publisher"),
+        "/publisher",
+        &["id", "publication_key_fingerprint"],
+    )?;
+    member(publisher, "id", PUBLISHER, |id| {
+        (id.as_str()? == PUBLISHER).then_some(())
+    })?;
+    let fingerprint = member(
+        publisher,
+        "publication_key_fingerprint",
+        "a sha256: digest",
+        |text| Digest::parse(text.as_str()?),
+    )?;
     let keys = read_keys(member(fields, "bindings", "an array", Json::as_array)?)?;
-    Ok(Bindings { version, keys, fingerprint })
+    Ok(Bindings {
+        version,
+        keys,
+        fingerprint,
+    })
 }
 
 fn read_keys(entries: &[Json]) -> Sound<Vec<(String, PublicKey)>> {
@@ -74,15 +99,32 @@ fn read_keys(entries: &[Json]) -> Sound<Vec<(String, PublicKey)>> {
     let mut fingerprints = HashSet::new();
     for (index, entry) in entries.iter().enumerate() {
         let pointer = format!("/bindings/{index}");
-        let entry = closed(Some(entry), &pointer, &["agent_id", "key_alg", "public_key"])?;
-        member(entry, "key_alg", "ed25519", |alg| (alg.as_str()? == "ed25519").then_some(()))?;
-        let identity = member(entry, "agent_id", "an agent's identity that is bound only once", |id| {
-            id.as_str().filter(|id| is_agent_id(id) && !identities.contains(*id))
+        let entry = closed(
+            Some(entry),
+            &pointer,
+            &["agent_id", "key_alg", "public_key"],
+        )?;
+        member(entry, "key_alg", "ed25519", |alg| {
+            (alg.as_str()? == "ed25519").then_some(())
         })?;
-        let key = member(entry, "public_key", "a sound Ed25519 key that is bound only once", |key| {
-            let key = PublicKey::new(parse_spki_base64(key.as_str()?)?).ok()?;
-            (!fingerprints.contains(&key.fingerprint())).then_some(key)
-        })?;
+        let identity = member(
+            entry,
+            "agent_id",
+            "an agent's identity that is bound only once",
+            |id| {
+                id.as_str()
+                    .filter(|id| is_agent_id(id) && !identities.contains(*id))
+            },
+        )?;
+        let key = member(
+            entry,
+            "public_key",
+            "a sound Ed25519 key that is bound only once",
+            |key| {
+                let key = PublicKey::new(parse_spki_base64(key.as_str()?)?).ok()?;
+                (!fingerprints.contains(&key.fingerprint())).then_some(key)
+            },
+        )?;
         identities.insert(identity.to_owned());
         fingerprints.insert(key.fingerprint());
         keys.push((identity.to_owned(), key));
@@ -90,15 +132,24 @@ fn read_keys(entries: &[Json]) -> Sound<Vec<(String, PublicKey)>> {
     Ok(keys)
 }
 
-fn member<'a, T>(fields: Fields<'a>, name: &str, expected: &str, read: impl FnOnce(&'a Json) -> Option<T>) -> Sound<T> {
+fn member<'a, T>(
+    fields: Fields<'a>,
+    name: &str,
+    expected: &str,
+    read: impl FnOnce(&'a Json) -> Option<T>,
+) -> Sound<T> {
     let value = fields.object.get(name).and_then(read);
     value.ok_or_else(|| fields.misfit(name, expected).into())
 }
 
 /// An object with exactly these names.
 fn closed<'a>(value: Option<&'a Json>, pointer: &'a str, names: &[&str]) -> Sound<Fields<'a>> {
-    let fault = |fault: &str| Box::new(Evidence::says(format!("{} {fault}.", &pointer[1..])).at(RECORD, pointer));
-    let object = value.and_then(Json::as_object).ok_or_else(|| fault("is not an object"))?;
+    let fault = |fault: &str| {
+        Box::new(Evidence::says(format!("{} {fault}.", &pointer[1..])).at(RECORD, pointer))
+    };
+    let object = value
+        .and_then(Json::as_object)
+        .ok_or_else(|| fault("is not an object"))?;
     let mismatch = Mismatch::of(object, names, &[]);
     if !mismatch.is_empty() {
         return Err(fault(&mismatch.describe()));

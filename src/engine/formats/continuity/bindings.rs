@@ -7,7 +7,9 @@ use crate::engine::formats::{Context, Handler, Receipt, Source};
 use crate::engine::json::{Json, Object};
 use crate::engine::read::{ReadError, read_json};
 use crate::engine::report::{Checklist, Detail, Report};
-use crate::engine::trust::{Credential, Grant, KeyBytes, KeyError, Rank, Trust, TrustedKey, parse_spki_base64};
+use crate::engine::trust::{
+    Credential, Grant, KeyBytes, KeyError, Rank, Trust, TrustedKey, parse_spki_base64,
+};
 
 const PUBLICATION_KEY_SCHEMA: &str = "ds.defaultsettlement_publication_key.v0.1";
 /// From this version on, bindings are authoritative and the pin is off.
@@ -33,7 +35,9 @@ pub enum BindingsError {
 
 fn presents(fingerprint: &Option<Digest>) -> String {
     match fingerprint {
-        Some(key) => format!("; it presents the key {key}, which you must confirm elsewhere before you trust it"),
+        Some(key) => format!(
+            "; it presents the key {key}, which you must confirm elsewhere before you trust it"
+        ),
         None => String::new(),
     }
 }
@@ -44,24 +48,42 @@ impl Trust {
     /// it can revoke the publisher's key.
     pub fn set_bindings(&mut self, assertion: &[u8], origin: &str) -> Result<(), BindingsError> {
         let document = read_json(assertion)?;
-        if !document.as_object().is_some_and(|object| ASSERTIONS.recognises(object, &[])) {
+        if !document
+            .as_object()
+            .is_some_and(|object| ASSERTIONS.recognises(object, &[]))
+        {
             return Err(BindingsError::NotAnAssertion);
         }
         let presented = document.at("/signature/public_key").and_then(Json::as_str);
-        let presented = presented.and_then(parse_spki_base64).map(|key| key.fingerprint());
-        if !self.grants().iter().any(|grant| grant.rank == Rank::Publisher) {
+        let presented = presented
+            .and_then(parse_spki_base64)
+            .map(|key| key.fingerprint());
+        if !self
+            .grants()
+            .iter()
+            .any(|grant| grant.rank == Rank::Publisher)
+        {
             return Err(BindingsError::NoPublisher(presented));
         }
 
         let report = self.verify_assertion(document);
         let Some(claim) = report.claim().map(|claim| claim.value()) else {
-            let problem = report.problems().first().map(|check| format!("{}: {}", check.rule.id, report.sentence(check)));
-            return Err(BindingsError::Unverified(problem.unwrap_or_default(), presented));
+            let problem = report
+                .problems()
+                .first()
+                .map(|check| format!("{}: {}", check.rule.id, report.sentence(check)));
+            return Err(BindingsError::Unverified(
+                problem.unwrap_or_default(),
+                presented,
+            ));
         };
         let claim = claim.as_object().ok_or(BindingsError::NotAnAssertion)?;
         let bindings = assertion::read(claim).map_err(|_| BindingsError::NotAnAssertion)?;
 
-        let date = claim.text("published_at").and_then(|time| time.get(..10)).unwrap_or_default();
+        let date = claim
+            .text("published_at")
+            .and_then(|time| time.get(..10))
+            .unwrap_or_default();
         let origin = format!("bindings v{} of {date} in {origin}", bindings.version);
         self.withdraw(Rank::Bound);
         if bindings.version >= AUTHORITATIVE_VERSION {
@@ -69,14 +91,22 @@ impl Trust {
         }
         for (identity, key) in bindings.keys {
             let credential = Credential::Key(TrustedKey::new(key, &origin));
-            self.grant(Grant { credential, signer: Some(identity), role: None, rank: Rank::Bound });
+            self.grant(Grant {
+                credential,
+                signer: Some(identity),
+                role: None,
+                rank: Rank::Bound,
+            });
         }
         self.bindings_version = Some(bindings.version);
         Ok(())
     }
 
     fn verify_assertion(&self, document: Json) -> Report {
-        let context = Context { trust: self.clone(), ..Context::default() };
+        let context = Context {
+            trust: self.clone(),
+            ..Context::default()
+        };
         let receipt = Receipt::whole(Source::new("", document, None, "UTF-8"));
         let mut checklist = Checklist::new(ASSERTIONS.format(), Detail::Brief);
         ASSERTIONS.check(&mut checklist, &receipt, &context);
@@ -86,17 +116,25 @@ impl Trust {
 
 /// The key in a publication-key document, if this is one.
 pub fn publication_key(document: &Object) -> Option<Result<KeyBytes, KeyError>> {
-    (document.text("schema_id") == Some(PUBLICATION_KEY_SCHEMA)).then(|| read_publication_key(document))
+    (document.text("schema_id") == Some(PUBLICATION_KEY_SCHEMA))
+        .then(|| read_publication_key(document))
 }
 
 fn read_publication_key(document: &Object) -> Result<KeyBytes, KeyError> {
     if document.text("key_alg") != Some("ed25519") {
-        let named = document.get("key_alg").map_or("none is named".to_owned(), Json::preview);
+        let named = document
+            .get("key_alg")
+            .map_or("none is named".to_owned(), Json::preview);
         return Err(KeyError::OtherAlgorithm(named));
     }
-    let key = document.text("public_key").and_then(parse_spki_base64).ok_or(KeyError::Unrecognised)?;
+    let key = document
+        .text("public_key")
+        .and_then(parse_spki_base64)
+        .ok_or(KeyError::Unrecognised)?;
     match document.get("publication_key_fingerprint") {
-        Some(stated) if stated.as_str().and_then(Digest::parse) != Some(key.fingerprint()) => Err(KeyError::Inconsistent),
+        Some(stated) if stated.as_str().and_then(Digest::parse) != Some(key.fingerprint()) => {
+            Err(KeyError::Inconsistent)
+        }
         _ => Ok(key),
     }
 }

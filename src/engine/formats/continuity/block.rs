@@ -10,7 +10,9 @@ use super::{PUBLISHING, cite, payload};
 use crate::engine::encoding::fixed_base64;
 use crate::engine::formats::fields::Fields;
 use crate::engine::json::{Json, Object, quoted, tokens};
-use crate::engine::report::{Checklist, ENVELOPE, Evidence, Need, Outcome, Rule, SIGNATURE, listed};
+use crate::engine::report::{
+    Checklist, ENVELOPE, Evidence, Need, Outcome, Rule, SIGNATURE, listed,
+};
 use crate::engine::signature::{self, Attempt, KEY, Request};
 use crate::engine::statement::Statement;
 use crate::engine::trust::{SelfCheck, Signature, Signer, Trust, TrustedKey, parse_spki_base64};
@@ -67,9 +69,17 @@ pub const ENVELOPE_RULES: &[&Rule] = &[&MEMBERS, &ALGORITHM, &ENCODING];
 pub const RULES: &[&Rule] = &[&SIGNER, &PRESENTED];
 
 /// Decides the rules about the block, and about the signature in it.
-pub fn check<'a>(schema: &Schema, checklist: &mut Checklist, record: &Object, signer: Option<&'a Json>, statement: &Arc<Statement>, trust: &'a Trust) -> Attempt<'a> {
+pub fn check<'a>(
+    schema: &Schema,
+    checklist: &mut Checklist,
+    record: &Object,
+    signer: Option<&'a Json>,
+    statement: &Arc<Statement>,
+    trust: &'a Trust,
+) -> Attempt<'a> {
     let block = record.get(BLOCK).and_then(Json::as_object);
-    let fields = block.map(|block| Fields::new(block, RECORD, "/signature", &MEMBERS).all_strings());
+    let fields =
+        block.map(|block| Fields::new(block, RECORD, "/signature", &MEMBERS).all_strings());
     let signature = match fields {
         Some(fields) => read_signature(checklist, fields),
         None => {
@@ -81,7 +91,10 @@ pub fn check<'a>(schema: &Schema, checklist: &mut Checklist, record: &Object, si
     };
     let presented = block.and_then(|block| parse_spki_base64(block.text("public_key")?));
     let request = Request {
-        signer: Signer { name: signer.and_then(Json::as_str), role: schema.role },
+        signer: Signer {
+            name: signer.and_then(Json::as_str),
+            role: schema.role,
+        },
         statement: Ok(statement.clone()),
         signature,
         self_check: presented.map_or(SelfCheck::Nothing, SelfCheck::Key),
@@ -96,7 +109,11 @@ pub fn check<'a>(schema: &Schema, checklist: &mut Checklist, record: &Object, si
     attempt.record_identity(checklist);
 
     if let Some(fields) = fields {
-        let lacks_a_signer = || tokens(schema.signer_at).take(1).all(|member| !record.has(&member));
+        let lacks_a_signer = || {
+            tokens(schema.signer_at)
+                .take(1)
+                .all(|member| !record.has(&member))
+        };
         if signer.is_none() && lacks_a_signer() {
             checklist.block(&SIGNER, &payload::MEMBERS);
         } else {
@@ -108,7 +125,11 @@ pub fn check<'a>(schema: &Schema, checklist: &mut Checklist, record: &Object, si
 }
 
 fn key_need(signer: Signer) -> Need {
-    if signer.role == PUBLISHING { Need::PublisherKey } else { signature::key_by_name(signer) }
+    if signer.role == PUBLISHING {
+        Need::PublisherKey
+    } else {
+        signature::key_by_name(signer)
+    }
 }
 
 fn read_signature(checklist: &mut Checklist, fields: Fields) -> Result<Signature, &'static Rule> {
@@ -118,40 +139,66 @@ fn read_signature(checklist: &mut Checklist, fields: Fields) -> Result<Signature
     }
     fields.require_word(checklist, &ALGORITHM, "alg", &["ed25519"]);
     let decode = |text| fixed_base64::<64>(&BASE64_STANDARD, text).map(Signature::from);
-    fields.parse(checklist, &ENCODING, "signature", "the padded, standard base64 of 64 bytes", decode)
+    fields.parse(
+        checklist,
+        &ENCODING,
+        "signature",
+        "the padded, standard base64 of 64 bytes",
+        decode,
+    )
 }
 
 fn check_key_id(checklist: &mut Checklist, fields: Fields, signer: Option<&Json>, signer_at: &str) {
     let Some(key_id) = fields.object.text("key_id") else {
         return checklist.block(&SIGNER, &MEMBERS);
     };
-    checklist.require(&SIGNER, signer.and_then(Json::as_str) == Some(key_id), || {
-        let evidence = Evidence::says("The signature block names another signer than the signed core does.")
-            .versus(signer.map_or("nothing".to_owned(), Json::preview), quoted(key_id));
-        fields.cite(evidence, "key_id").at(RECORD, signer_at)
-    });
+    checklist.require(
+        &SIGNER,
+        signer.and_then(Json::as_str) == Some(key_id),
+        || {
+            let evidence = Evidence::says(
+                "The signature block names another signer than the signed core does.",
+            )
+            .versus(
+                signer.map_or("nothing".to_owned(), Json::preview),
+                quoted(key_id),
+            );
+            fields.cite(evidence, "key_id").at(RECORD, signer_at)
+        },
+    );
 }
 
 fn check_presented_key(checklist: &mut Checklist, fields: Fields, attempt: &Attempt) {
     let Some(presented) = attempt.request.self_check.presented_key() else {
-        return fields.require_text(checklist, &PRESENTED, "public_key", "an Ed25519 key in base64 SPKI", |_| false);
+        return fields.require_text(
+            checklist,
+            &PRESENTED,
+            "public_key",
+            "an Ed25519 key in base64 SPKI",
+            |_| false,
+        );
     };
     if !attempt.has_key() {
         return checklist.block(&PRESENTED, &KEY);
     }
     let expected = attempt.key();
-    checklist.require(&PRESENTED, expected.is_some_and(|key| key.public().bytes() == presented), || {
-        let message = match attempt.keys.find(presented) {
-            Some(_) => "The receipt presents one trusted key, and verifies under another.",
-            None => "The receipt presents a key that is not trusted for its signer.",
-        };
-        let fingerprint = |key: &TrustedKey| key.public().fingerprint().to_string();
-        let expected = match expected {
-            Some(key) => fingerprint(key),
-            None if attempt.keys.list.is_empty() => "the publisher's fingerprint".to_owned(),
-            None => listed(attempt.keys.iter().map(fingerprint), " or "),
-        };
-        let evidence = Evidence::says(message).expected(expected, presented.fingerprint().to_string());
-        fields.cite(evidence, "public_key")
-    });
+    checklist.require(
+        &PRESENTED,
+        expected.is_some_and(|key| key.public().bytes() == presented),
+        || {
+            let message = match attempt.keys.find(presented) {
+                Some(_) => "The receipt presents one trusted key, and verifies under another.",
+                None => "The receipt presents a key that is not trusted for its signer.",
+            };
+            let fingerprint = |key: &TrustedKey| key.public().fingerprint().to_string();
+            let expected = match expected {
+                Some(key) => fingerprint(key),
+                None if attempt.keys.list.is_empty() => "the publisher's fingerprint".to_owned(),
+                None => listed(attempt.keys.iter().map(fingerprint), " or "),
+            };
+            let evidence =
+                Evidence::says(message).expected(expected, presented.fingerprint().to_string());
+            fields.cite(evidence, "public_key")
+        },
+    );
 }

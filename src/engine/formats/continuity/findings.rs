@@ -86,7 +86,10 @@ pub fn compare(table: &Table, actions: &Actions, context: &Context, findings: &m
     let holds = |role| table.all_traits().any(|traits| traits.role == Some(role));
     let has_both_kinds = holds(EVALUATING) && holds(EXECUTING);
     for action in actions.iter(table) {
-        let pair = Pair { evaluations: Half::of(table, action, EVALUATING), outcomes: Half::of(table, action, EXECUTING) };
+        let pair = Pair {
+            evaluations: Half::of(table, action, EVALUATING),
+            outcomes: Half::of(table, action, EXECUTING),
+        };
         for kind in pair.findings(has_both_kinds) {
             let rows = pair.evaluations.numbers().chain(pair.outcomes.numbers());
             findings.add(kind, Some(action.subject), rows.collect());
@@ -106,7 +109,11 @@ struct Half<'a> {
 
 impl<'a> Half<'a> {
     fn of(table: &'a Table, action: Action<'a>, role: Role) -> Self {
-        Self { table, action, role }
+        Self {
+            table,
+            action,
+            role,
+        }
     }
 
     fn numbers(self) -> impl Iterator<Item = u32> {
@@ -132,9 +139,14 @@ impl<'a> Half<'a> {
         if self.action.rows.len() < 2 {
             return false;
         }
-        let mut signed: Vec<_> = self.authentic().map(|row| (row.traits.signer(), row.content)).collect();
+        let mut signed: Vec<_> = self
+            .authentic()
+            .map(|row| (row.traits.signer(), row.content))
+            .collect();
         signed.sort_unstable();
-        signed.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
+        signed
+            .windows(2)
+            .any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
     }
 }
 
@@ -145,7 +157,10 @@ struct Pair<'a> {
 
 impl Pair<'_> {
     fn findings(&self, set_has_both_kinds: bool) -> Vec<&'static FindingKind> {
-        let Self { evaluations, outcomes } = *self;
+        let Self {
+            evaluations,
+            outcomes,
+        } = *self;
         let mut found = Vec::new();
         if evaluations.has_conflict() || outcomes.has_conflict() {
             found.push(&CONFLICT);
@@ -156,17 +171,27 @@ impl Pair<'_> {
             }
             return found;
         }
-        let proceeded = outcomes.authentic().any(|row| row.traits.says() == Some("PROCEEDED"));
+        let proceeded = outcomes
+            .authentic()
+            .any(|row| row.traits.says() == Some("PROCEEDED"));
         if evaluations.is_missing() {
             if proceeded || (set_has_both_kinds && outcomes.authentic().next().is_some()) {
                 found.push(&MISSING_EVALUATION);
             }
             return found;
         }
-        if proceeded && evaluations.all().all(|row| row.traits.summary.status == Status::Rejected) {
+        if proceeded
+            && evaluations
+                .all()
+                .all(|row| row.traits.summary.status == Status::Rejected)
+        {
             found.push(&PROCEEDED_ON_REJECTED);
         }
-        if proceeded && evaluations.authentic().any(|row| row.traits.says() != Some("PASS")) {
+        if proceeded
+            && evaluations
+                .authentic()
+                .any(|row| row.traits.says() != Some("PASS"))
+        {
             found.push(&PROCEEDED_WITHOUT_PASS);
         }
         if self.has_an_early_outcome() {
@@ -180,15 +205,24 @@ impl Pair<'_> {
 
     fn has_an_early_outcome(&self) -> bool {
         let first_outcome = self.outcomes.authentic().filter_map(|row| row.time).min();
-        let last_evaluation = self.evaluations.authentic().filter_map(|row| row.time).max();
-        first_outcome.zip(last_evaluation).is_some_and(|(outcome, evaluation)| outcome < evaluation)
+        let last_evaluation = self
+            .evaluations
+            .authentic()
+            .filter_map(|row| row.time)
+            .max();
+        first_outcome
+            .zip(last_evaluation)
+            .is_some_and(|(outcome, evaluation)| outcome < evaluation)
     }
 
     fn shares_a_key(&self) -> bool {
         let fingerprint = |row: Row| Some(row.traits.key.as_ref()?.public().fingerprint());
         let mut keys: Vec<_> = self.outcomes.authentic().filter_map(fingerprint).collect();
         keys.sort_unstable();
-        self.evaluations.authentic().filter_map(fingerprint).any(|key| keys.binary_search(&key).is_ok())
+        self.evaluations
+            .authentic()
+            .filter_map(fingerprint)
+            .any(|key| keys.binary_search(&key).is_ok())
     }
 }
 
@@ -200,7 +234,11 @@ fn find_unreceipted_actions(table: &Table, context: &Context, findings: &mut Fin
     actions.sort_unstable();
     actions.dedup();
     for action in actions {
-        findings.add(&UNRECEIPTED_ACTION, Some(&Subject::Digest(action)), Vec::new());
+        findings.add(
+            &UNRECEIPTED_ACTION,
+            Some(&Subject::Digest(action)),
+            Vec::new(),
+        );
     }
 }
 
@@ -208,8 +246,15 @@ fn find_newer_bindings(table: &Table, context: &Context, findings: &mut Findings
     let Some(given) = context.trust.bindings_version else {
         return;
     };
-    let is_newer = |&&(row, version): &&(u32, u64)| version > given && table.row(row).traits.summary.status == Status::Verified;
-    let rows: Vec<_> = table.versions.iter().filter(is_newer).map(|(row, _)| *row).collect();
+    let is_newer = |&&(row, version): &&(u32, u64)| {
+        version > given && table.row(row).traits.summary.status == Status::Verified
+    };
+    let rows: Vec<_> = table
+        .versions
+        .iter()
+        .filter(is_newer)
+        .map(|(row, _)| *row)
+        .collect();
     if !rows.is_empty() {
         findings.add(&NEWER_BINDINGS, None, rows);
     }

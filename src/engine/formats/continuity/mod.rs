@@ -28,7 +28,12 @@ const EVALUATING: Role = Role("evaluations");
 const EXECUTING: Role = Role("outcomes");
 pub const PUBLISHING: Role = Role("binding assertions");
 
-pub const ECHOED: [&str; 4] = ["action_ref", "evaluation_state", "outcome_state", "reason_code"];
+pub const ECHOED: [&str; 4] = [
+    "action_ref",
+    "evaluation_state",
+    "outcome_state",
+    "reason_code",
+];
 pub const TELLING_NAME: &str = "schema_id";
 
 pub const HANDLERS: [&dyn Handler; 4] = [&EVALUATIONS, &OUTCOMES, &ASSERTIONS, &Fixtures];
@@ -49,7 +54,9 @@ pub fn record_handler(object: &Object, medium: Medium) -> Option<&'static dyn Ha
         return None;
     }
     let handlers: [&'static Records; 3] = [&EVALUATIONS, &OUTCOMES, &ASSERTIONS];
-    let handler = handlers.into_iter().find(|records| records.schema.id == id)?;
+    let handler = handlers
+        .into_iter()
+        .find(|records| records.schema.id == id)?;
     Some(handler)
 }
 

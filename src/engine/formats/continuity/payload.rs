@@ -74,8 +74,15 @@ pub static TIMESTAMP: Rule = Rule {
 };
 
 pub const OUTCOME_RULES: &[&Rule] = &[&MEMBERS, &ACTION_REF, &SIGNER_ID, &STATE, &TIMESTAMP];
-pub const EVALUATION_RULES: &[&Rule] =
-    &[&MEMBERS, &ACTION_REF, &SIGNER_ID, &STATE, &POLICY_REF, &REASON_CODE, &TIMESTAMP];
+pub const EVALUATION_RULES: &[&Rule] = &[
+    &MEMBERS,
+    &ACTION_REF,
+    &SIGNER_ID,
+    &STATE,
+    &POLICY_REF,
+    &REASON_CODE,
+    &TIMESTAMP,
+];
 
 /// Whether `text` matches `^agent:[a-z0-9]+(:[A-Za-z0-9._-]+)*$`.
 pub fn is_agent_id(text: &str) -> bool {
@@ -83,10 +90,13 @@ pub fn is_agent_id(text: &str) -> bool {
         return false;
     };
     let is_name_byte = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
-    let is_part_byte = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-');
+    let is_part_byte =
+        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'-');
     let mut parts = rest.as_bytes().split(|&byte| byte == b':');
     let name = parts.next().unwrap_or_default();
-    !name.is_empty() && name.iter().all(is_name_byte) && parts.all(|part| !part.is_empty() && part.iter().all(is_part_byte))
+    !name.is_empty()
+        && name.iter().all(is_name_byte)
+        && parts.all(|part| !part.is_empty() && part.iter().all(is_part_byte))
 }
 
 pub fn check_members(schema: &Schema, checklist: &mut Checklist, fields: Fields) {
@@ -102,40 +112,90 @@ pub fn check_members(schema: &Schema, checklist: &mut Checklist, fields: Fields)
 }
 
 /// Decides the rules on the members' values, and returns the record as a replay needs it.
-pub fn check<'a>(schema: &Schema, state: &Worded, checklist: &mut Checklist, fields: Fields<'a>) -> Target<'a> {
-    let action = fields.parse(checklist, &ACTION_REF, "action_ref", "sha256: and 64 lowercase hex digits", Digest::parse);
-    fields.require_text(checklist, &SIGNER_ID, &schema.signer_at[1..], "an identity such as agent:name", is_agent_id);
+pub fn check<'a>(
+    schema: &Schema,
+    state: &Worded,
+    checklist: &mut Checklist,
+    fields: Fields<'a>,
+) -> Target<'a> {
+    let action = fields.parse(
+        checklist,
+        &ACTION_REF,
+        "action_ref",
+        "sha256: and 64 lowercase hex digits",
+        Digest::parse,
+    );
+    fields.require_text(
+        checklist,
+        &SIGNER_ID,
+        &schema.signer_at[1..],
+        "an identity such as agent:name",
+        is_agent_id,
+    );
     let known = |text| state.words.contains(&text).then_some(text);
     let state = fields.parse(checklist, &STATE, state.name, state.words, known);
 
-    let mut refusals = Refusals { action: action.err(), state: state.err(), reason: None };
+    let mut refusals = Refusals {
+        action: action.err(),
+        state: state.err(),
+        reason: None,
+    };
     if schema.role == EVALUATING {
-        fields.require_text(checklist, &POLICY_REF, "policy_ref", "a string with text in it", |text| !is_blank(text));
+        fields.require_text(
+            checklist,
+            &POLICY_REF,
+            "policy_ref",
+            "a string with text in it",
+            |text| !is_blank(text),
+        );
         if check_reason_code(checklist, fields, state) > Outcome::Warn {
             refusals.reason = Some(&REASON_CODE);
         }
     }
-    Target { record: fields.object, document: RECORD, refusals }
+    Target {
+        record: fields.object,
+        document: RECORD,
+        refusals,
+    }
 }
 
-fn check_reason_code(checklist: &mut Checklist, fields: Fields, state: Result<&str, &'static Rule>) -> Outcome {
+fn check_reason_code(
+    checklist: &mut Checklist,
+    fields: Fields,
+    state: Result<&str, &'static Rule>,
+) -> Outcome {
     let Some(value) = fields.object.get("reason_code") else {
         checklist.skip(&REASON_CODE, "The receipt gives no reason code.");
         return Outcome::Skipped;
     };
     match (value.as_str(), state) {
-        (None | Some(""), _) => checklist.record(&REASON_CODE, Outcome::Fail, fields.misfit("reason_code", "a code")),
+        (None | Some(""), _) => checklist.record(
+            &REASON_CODE,
+            Outcome::Fail,
+            fields.misfit("reason_code", "a code"),
+        ),
         (Some(code), _) if !REASON_CODES.contains(&code) => {
-            let evidence = Evidence::says(format!("{} is not a reason code that counterfoil knows.", quoted(code)))
-                .expected(REASON_CODES.join(" or "), quoted(code));
-            checklist.record(&REASON_CODE, Outcome::Warn, fields.cite(evidence, "reason_code"));
+            let evidence = Evidence::says(format!(
+                "{} is not a reason code that counterfoil knows.",
+                quoted(code)
+            ))
+            .expected(REASON_CODES.join(" or "), quoted(code));
+            checklist.record(
+                &REASON_CODE,
+                Outcome::Warn,
+                fields.cite(evidence, "reason_code"),
+            );
         }
         (_, Err(rule)) => checklist.block(&REASON_CODE, rule),
-        (Some(code), Ok(state)) => checklist.require(&REASON_CODE, state == "INDETERMINATE", || {
-            let evidence = Evidence::says(format!("{code} is a reason for INDETERMINATE, yet the state is {state}."))
+        (Some(code), Ok(state)) => {
+            checklist.require(&REASON_CODE, state == "INDETERMINATE", || {
+                let evidence = Evidence::says(format!(
+                    "{code} is a reason for INDETERMINATE, yet the state is {state}."
+                ))
                 .expected("\"INDETERMINATE\"", quoted(state));
-            fields.cite(fields.cite(evidence, "reason_code"), "evaluation_state")
-        }),
+                fields.cite(fields.cite(evidence, "reason_code"), "evaluation_state")
+            })
+        }
     }
     checklist.outcome(&REASON_CODE)
 }

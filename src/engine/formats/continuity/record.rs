@@ -7,7 +7,9 @@ use crate::engine::formats::envelope::{self, Limits};
 use crate::engine::formats::fields::Fields;
 use crate::engine::formats::{Context, Handler, Receipt, Recipe};
 use crate::engine::json::{Json, Object, Style};
-use crate::engine::report::{Checklist, Document, Format, Hints, Home, Outcome, SignatureBlock, Vocabulary};
+use crate::engine::report::{
+    Checklist, Document, Format, Hints, Home, Outcome, SignatureBlock, Vocabulary,
+};
 use crate::engine::signature::{self, IDENTITY, KeyDemands, ReceiptTime};
 use crate::engine::statement::{Statement, Unframed};
 
@@ -78,9 +80,18 @@ pub struct Records {
     format: &'static Format,
 }
 
-pub static EVALUATIONS: Records = Records { schema: &schema::EVALUATION, format: &EVALUATION_FORMAT };
-pub static OUTCOMES: Records = Records { schema: &schema::OUTCOME, format: &OUTCOME_FORMAT };
-pub static ASSERTIONS: Records = Records { schema: &schema::ASSERTION, format: &ASSERTION_FORMAT };
+pub static EVALUATIONS: Records = Records {
+    schema: &schema::EVALUATION,
+    format: &EVALUATION_FORMAT,
+};
+pub static OUTCOMES: Records = Records {
+    schema: &schema::OUTCOME,
+    format: &OUTCOME_FORMAT,
+};
+pub static ASSERTIONS: Records = Records {
+    schema: &schema::ASSERTION,
+    format: &ASSERTION_FORMAT,
+};
 
 impl Handler for Records {
     fn format(&self) -> &'static Format {
@@ -130,14 +141,27 @@ pub fn core_of(record: &Object) -> Json {
 }
 
 /// Decides a record's rules from its format up to its replay, and returns what is to be replayed.
-pub fn check_record<'a>(schema: &'static Schema, checklist: &mut Checklist, receipt: &Receipt, record: &'a Object, context: &Context) -> Target<'a> {
+pub fn check_record<'a>(
+    schema: &'static Schema,
+    checklist: &mut Checklist,
+    receipt: &Receipt,
+    record: &'a Object,
+    context: &Context,
+) -> Target<'a> {
     envelope::pass_format(checklist, schema.id, RECORD, "/schema_id");
     envelope::check_wrapper(checklist, receipt, Some(record));
 
     let core = Style::default().write_members(record, |name| name != BLOCK);
     let statement = Statement::new(core, Unframed);
     let signer = receipt.value.at(schema.signer_at);
-    let attempt = block::check(schema, checklist, record, signer, &statement, &context.trust);
+    let attempt = block::check(
+        schema,
+        checklist,
+        record,
+        signer,
+        &statement,
+        &context.trust,
+    );
 
     let fields = Fields::new(record, RECORD, "", &payload::MEMBERS);
     payload::check_members(schema, checklist, fields);
@@ -165,20 +189,35 @@ pub fn check_record<'a>(schema: &'static Schema, checklist: &mut Checklist, rece
     checklist.facts.time = time.ok();
     checklist.show(|| Document {
         home: Home::At(receipt.pointer.clone()),
-        ..Document::signed(RECORD, "Signed core", Some(receipt.value.clone()), statement.text.clone())
+        ..Document::signed(
+            RECORD,
+            "Signed core",
+            Some(receipt.value.clone()),
+            statement.text.clone(),
+        )
     });
     target
 }
 
 fn hints(schema: &Schema, record: &Object, block: Option<&Object>) -> Hints {
-    let vocabulary = |member: &schema::Worded| Vocabulary::new(format!("/{}", member.name), member.words);
+    let vocabulary =
+        |member: &schema::Worded| Vocabulary::new(format!("/{}", member.name), member.words);
     Hints {
         written_from: Some((core_of(record), Style::default())),
         order: schema.order,
-        vocabularies: schema.state.iter().chain(&schema.optional).map(vocabulary).collect(),
+        vocabularies: schema
+            .state
+            .iter()
+            .chain(&schema.optional)
+            .map(vocabulary)
+            .collect(),
         optional: schema.optional.as_ref().map(vocabulary),
         time: Some(schema.time_at.to_owned()),
-        block: block.map(|object| SignatureBlock { name: BLOCK, object: object.clone(), value_name: "signature" }),
+        block: block.map(|object| SignatureBlock {
+            name: BLOCK,
+            object: object.clone(),
+            value_name: "signature",
+        }),
         mistakes: &[],
     }
 }

@@ -35,9 +35,23 @@ impl Schema {
 pub static EVALUATION: Schema = Schema {
     id: "ds.continuity_evaluation.v0.1",
     role: EVALUATING,
-    order: &["schema_id", "action_ref", "evaluator_id", "evaluation_state", "policy_ref", "evaluated_at", "reason_code"],
-    optional: Some(Worded { name: "reason_code", words: &REASON_CODES }),
-    state: Some(Worded { name: "evaluation_state", words: &["PASS", "FAIL", "INDETERMINATE", "EVALUATOR_TIMEOUT"] }),
+    order: &[
+        "schema_id",
+        "action_ref",
+        "evaluator_id",
+        "evaluation_state",
+        "policy_ref",
+        "evaluated_at",
+        "reason_code",
+    ],
+    optional: Some(Worded {
+        name: "reason_code",
+        words: &REASON_CODES,
+    }),
+    state: Some(Worded {
+        name: "evaluation_state",
+        words: &["PASS", "FAIL", "INDETERMINATE", "EVALUATOR_TIMEOUT"],
+    }),
     signer_at: "/evaluator_id",
     time_at: "/evaluated_at",
     usage: Some("continuity_evaluation_receipt_signing"),
@@ -46,9 +60,22 @@ pub static EVALUATION: Schema = Schema {
 pub static OUTCOME: Schema = Schema {
     id: "ds.execution_outcome.v0.1",
     role: EXECUTING,
-    order: &["schema_id", "action_ref", "executor_id", "outcome_state", "recorded_at", "reason"],
-    optional: Some(Worded { name: "reason", words: &[] }),
-    state: Some(Worded { name: "outcome_state", words: &["PROCEEDED", "BLOCKED", "FAILED"] }),
+    order: &[
+        "schema_id",
+        "action_ref",
+        "executor_id",
+        "outcome_state",
+        "recorded_at",
+        "reason",
+    ],
+    optional: Some(Worded {
+        name: "reason",
+        words: &[],
+    }),
+    state: Some(Worded {
+        name: "outcome_state",
+        words: &["PROCEEDED", "BLOCKED", "FAILED"],
+    }),
     signer_at: "/executor_id",
     time_at: "/recorded_at",
     usage: None,
@@ -57,7 +84,13 @@ pub static OUTCOME: Schema = Schema {
 pub static ASSERTION: Schema = Schema {
     id: "ds.agent_key_binding_assertion.v0.1",
     role: PUBLISHING,
-    order: &["schema_id", "version", "published_at", "publisher", "bindings"],
+    order: &[
+        "schema_id",
+        "version",
+        "published_at",
+        "publisher",
+        "bindings",
+    ],
     optional: None,
     state: None,
     signer_at: "/publisher/id",

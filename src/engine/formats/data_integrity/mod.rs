@@ -89,7 +89,13 @@ impl Handler for DataIntegrity {
     }
 }
 
-fn check_proof(checklist: &mut Checklist, receipt: &Receipt, object: &Object, proof: &Object, context: &Context) {
+fn check_proof(
+    checklist: &mut Checklist,
+    receipt: &Receipt,
+    object: &Object,
+    proof: &Object,
+    context: &Context,
+) {
     let shown = object.without("proof");
     // The proof's context is what is hashed, in place of the document's.
     let signed = Json::Object(match proof.get("@context") {
@@ -97,7 +103,9 @@ fn check_proof(checklist: &mut Checklist, receipt: &Receipt, object: &Object, pr
         None => shown.clone(),
     });
     let proof_text = Style::default().write_members(proof, |name| name != "proofValue");
-    let framing = TwoHashes { proof: Digest::of(proof_text.as_bytes()) };
+    let framing = TwoHashes {
+        proof: Digest::of(proof_text.as_bytes()),
+    };
     let statement = Statement::new(signed.canonical(), framing);
     let time = proof.text("created").and_then(StatedTime::parse);
 
@@ -114,44 +122,79 @@ fn check_proof(checklist: &mut Checklist, receipt: &Receipt, object: &Object, pr
         trust: &context.trust,
         document: DOCUMENT,
         reading_rules: &READING_RULES,
-        time: time.as_ref().map_or(ReceiptTime::Absent, |stated| ReceiptTime::At(stated.time, "")),
+        time: time.as_ref().map_or(ReceiptTime::Absent, |stated| {
+            ReceiptTime::At(stated.time, "")
+        }),
     };
-    let hints = || Hints { written_from: Some((signed.clone(), Style::default())), ..Hints::default() };
+    let hints = || Hints {
+        written_from: Some((signed.clone(), Style::default())),
+        ..Hints::default()
+    };
     signing.check(checklist, vec![candidate], hints);
 
-    let unsigned = [added_contexts(&receipt.value), rounded_integers(&receipt.value)].concat();
+    let unsigned = [
+        added_contexts(&receipt.value),
+        rounded_integers(&receipt.value),
+    ]
+    .concat();
     envelope::check_unsigned(checklist, &UNSIGNED, FILE, &receipt.pointer, &unsigned);
     signature_only::check_payload_names(checklist, DOCUMENT, Some(&signed));
 
     checklist.facts.time = time;
-    checklist.facts.subject = signed.at("/credentialSubject/id").and_then(Json::as_str).map(Into::into);
+    checklist.facts.subject = signed
+        .at("/credentialSubject/id")
+        .and_then(Json::as_str)
+        .map(Into::into);
     checklist.show(|| Document {
         home: Home::At(receipt.pointer.clone()),
-        ..Document::signed(DOCUMENT, "Document, signed as SHA-256", Some(Json::Object(shown)), statement.text.clone())
+        ..Document::signed(
+            DOCUMENT,
+            "Document, signed as SHA-256",
+            Some(Json::Object(shown)),
+            statement.text.clone(),
+        )
     });
     checklist.show(|| Document {
         home: Home::At(receipt.member("proof")),
-        ..Document::signed(PROOF, "Proof, signed as SHA-256", Some(Json::Object(proof.clone())), proof_text.into())
+        ..Document::signed(
+            PROOF,
+            "Proof, signed as SHA-256",
+            Some(Json::Object(proof.clone())),
+            proof_text.into(),
+        )
     });
     checklist.show(|| Document::hash(&statement.message()));
 }
 
 /// A context is one entry or an array of them.
 fn entries(context: Option<&Json>) -> &[Json] {
-    context.map_or(&[], |context| context.as_array().unwrap_or(std::slice::from_ref(context)))
+    context.map_or(&[], |context| {
+        context.as_array().unwrap_or(std::slice::from_ref(context))
+    })
 }
 
 fn read_signature(document: &Object, proof: &Object) -> Result<Signature, Fault> {
     let fields = Fields::new(proof, PROOF, "", &MEMBERS);
     if !entries(document.get("@context")).starts_with(entries(proof.get("@context"))) {
         let evidence = Evidence::says("The document's @context does not start with the proof's.");
-        return Err(Fault::failed(&MEMBERS, fields.cite(evidence.at(DOCUMENT, "/@context"), "@context")));
+        return Err(Fault::failed(
+            &MEMBERS,
+            fields.cite(evidence.at(DOCUMENT, "/@context"), "@context"),
+        ));
     }
     let Some(text) = proof.text("proofValue") else {
-        return Err(Fault::failed(&MEMBERS, fields.misfit("proofValue", "a string")));
+        return Err(Fault::failed(
+            &MEMBERS,
+            fields.misfit("proofValue", "a string"),
+        ));
     };
     let bytes = text.strip_prefix('z').and_then(base58).unwrap_or_default();
-    Signature::from_slice(&bytes).ok_or_else(|| Fault::failed(&ENCODING, fields.misfit("proofValue", "z and 64 bytes in base58")))
+    Signature::from_slice(&bytes).ok_or_else(|| {
+        Fault::failed(
+            &ENCODING,
+            fields.misfit("proofValue", "z and 64 bytes in base58"),
+        )
+    })
 }
 
 /// The entries of the document's context that the proof's does not have.
@@ -172,7 +215,11 @@ fn rounded_integers(document: &Json) -> Vec<String> {
     const MAX_NAMED: usize = 100;
     let mut pointers = Vec::new();
     document.walk(&Path::Root(""), &mut |path, value| {
-        if pointers.len() < MAX_NAMED && value.as_number().is_some_and(|number| number.is_rounded_by_rfc_8785()) {
+        if pointers.len() < MAX_NAMED
+            && value
+                .as_number()
+                .is_some_and(|number| number.is_rounded_by_rfc_8785())
+        {
             pointers.push(path.to_string());
         }
         Visit::Enter

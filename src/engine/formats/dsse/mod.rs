@@ -79,7 +79,9 @@ impl Handler for Dsse {
     }
 
     fn unsigned_parts(&self, receipt: &Json, _: &[Recipe]) -> Vec<String> {
-        other_members(receipt, "", |name| name == "payload" || name == "payloadType")
+        other_members(receipt, "", |name| {
+            name == "payload" || name == "payloadType"
+        })
     }
 
     fn decoded_payload(&self, receipt: &Json) -> Option<Vec<u8>> {
@@ -87,18 +89,33 @@ impl Handler for Dsse {
     }
 }
 
-fn check_envelope(checklist: &mut Checklist, receipt: &Receipt, context: &Context) -> Result<(), Fault> {
+fn check_envelope(
+    checklist: &mut Checklist,
+    receipt: &Receipt,
+    context: &Context,
+) -> Result<(), Fault> {
     let Some(object) = receipt.value.as_object() else {
         return Ok(());
     };
     let fields = Fields::new(object, FILE, &receipt.pointer, &MEMBERS);
     let misfit = |name, expected| Fault::failed(&MEMBERS, fields.misfit(name, expected));
-    let payload_type = object.text("payloadType").ok_or_else(|| misfit("payloadType", "a string"))?;
-    let payload = Dsse.decoded_payload(&receipt.value).ok_or_else(|| misfit("payload", "base64"))?;
-    let signatures = signature_only::signature_list(object.get("signatures"), |evidence| fields.cite(evidence, "signatures"))?;
+    let payload_type = object
+        .text("payloadType")
+        .ok_or_else(|| misfit("payloadType", "a string"))?;
+    let payload = Dsse
+        .decoded_payload(&receipt.value)
+        .ok_or_else(|| misfit("payload", "base64"))?;
+    let signatures = signature_only::signature_list(object.get("signatures"), |evidence| {
+        fields.cite(evidence, "signatures")
+    })?;
 
     let tree = signature_only::payload_object(&payload);
-    let statement = Statement::new(payload, PreAuthentication { payload_type: payload_type.to_owned() });
+    let statement = Statement::new(
+        payload,
+        PreAuthentication {
+            payload_type: payload_type.to_owned(),
+        },
+    );
     envelope::check_wrapper(checklist, receipt, tree.as_ref().and_then(Json::as_object));
     let signing = Signing {
         trust: &context.trust,
@@ -106,7 +123,9 @@ fn check_envelope(checklist: &mut Checklist, receipt: &Receipt, context: &Contex
         reading_rules: &READING_RULES,
         time: ReceiptTime::Absent,
     };
-    let candidates = signatures.iter().map(|one| candidate(one, &statement, fields));
+    let candidates = signatures
+        .iter()
+        .map(|one| candidate(one, &statement, fields));
     signing.check(checklist, candidates.collect(), Hints::default);
 
     let unsigned = unsigned_members(&receipt.value, signatures);
@@ -118,7 +137,10 @@ fn check_envelope(checklist: &mut Checklist, receipt: &Receipt, context: &Contex
 
 fn candidate<'a>(one: &'a Json, statement: &Arc<Statement>, fields: Fields) -> Candidate<'a> {
     let spelling = one.get("sig").and_then(Json::as_str);
-    let key_id = one.get("keyid").and_then(Json::as_str).filter(|id| !id.is_empty());
+    let key_id = one
+        .get("keyid")
+        .and_then(Json::as_str)
+        .filter(|id| !id.is_empty());
     Candidate {
         statement: statement.clone(),
         signature: read_signature(spelling, fields),
@@ -143,7 +165,10 @@ fn read_signature(text: Option<&str>, fields: Fields) -> Result<Signature, Fault
             256.. => "RSA",
             _ => "ECDSA",
         };
-        let message = format!("The signature has {} bytes, so it is of another algorithm, such as {likely}.", bytes.len());
+        let message = format!(
+            "The signature has {} bytes, so it is of another algorithm, such as {likely}.",
+            bytes.len()
+        );
         Fault::blocked(&ALGORITHM, says(&message))
     })
 }
@@ -153,7 +178,11 @@ fn unsigned_members(envelope: &Json, signatures: &[Json]) -> Vec<String> {
     let mut pointers = other_members(envelope, "", |name| NAMES.contains(&name));
     for (index, one) in signatures.iter().enumerate() {
         let others = other_members(one, "", is_known);
-        pointers.extend(others.iter().map(|other| format!("/signatures/{index}{other}")));
+        pointers.extend(
+            others
+                .iter()
+                .map(|other| format!("/signatures/{index}{other}")),
+        );
     }
     pointers
 }
@@ -162,7 +191,10 @@ fn document(receipt: &Receipt, statement: &Statement, tree: Option<Json>) -> Doc
     let bytes = statement.message().into_owned();
     Document {
         json: bytes.len() - statement.text.len()..bytes.len(),
-        home: Home::Encoded { pointer: receipt.member("payload"), encode: |_, new| BASE64_STANDARD.encode(new) },
+        home: Home::Encoded {
+            pointer: receipt.member("payload"),
+            encode: |_, new| BASE64_STANDARD.encode(new),
+        },
         ..Document::signed(PAYLOAD, "Signed bytes", tree, bytes)
     }
 }

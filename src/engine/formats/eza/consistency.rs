@@ -264,16 +264,34 @@ fn reason_class(checklist: &mut Checklist, roles: &Roles) -> Decided {
                 &[Role::Reason, Role::Decision],
             )
         },
-    ))
+    );
+    Ok(())
 }
 
 /// Blocks the rule if the built-in profile lacks the code in this role, and says whether it did.
-fn block_on_unknown_reason(checklist: &mut Checklist, roles: &Roles, rule: &'static Rule, role: Role) -> Result<bool, Undecided> {
+fn block_on_unknown_reason(
+    checklist: &mut Checklist,
+    roles: &Roles,
+    rule: &'static Rule,
+    role: Role,
+) -> Result<bool, Undecided> {
     let code = roles.get(role)?;
-    let is_known = |code: &str| roles.profile.rules().reasons.words().any(|word| word == code);
-    let is_unknown = roles.profile.is_assumed() && code.as_str().is_some_and(|code| !is_known(code));
+    let is_known = |code: &str| {
+        roles
+            .profile
+            .rules()
+            .reasons
+            .words()
+            .any(|word| word == code)
+    };
+    let is_unknown =
+        roles.profile.is_assumed() && code.as_str().is_some_and(|code| !is_known(code));
     if is_unknown {
-        checklist.record(rule, Outcome::Blocked, roles.cite(unknown_word(roles.name(role), code), &[role]));
+        checklist.record(
+            rule,
+            Outcome::Blocked,
+            roles.cite(unknown_word(roles.name(role), code), &[role]),
+        );
     }
     Ok(is_unknown)
 }
@@ -293,7 +311,7 @@ fn success_claims(checklist: &mut Checklist, roles: &Roles) -> Decided {
             wrong.push((role, value));
         }
     }
-    Ok(checklist.require(&SUCCESS_CLAIMS, wrong.is_empty(), || {
+    checklist.require(&SUCCESS_CLAIMS, wrong.is_empty(), || {
         let found = listed(
             wrong
                 .iter()
@@ -325,12 +343,12 @@ fn success_claims(checklist: &mut Checklist, roles: &Roles) -> Decided {
 fn lineage_count(checklist: &mut Checklist, roles: &Roles) -> Decided {
     let count = roles.lineage()?.len();
     checklist.require(&LINEAGE_COUNT, (1..=MAX_LINEAGE).contains(&count), || {
-            let evidence = Evidence::says(format!("The lineage has {count} references."));
-            roles.cite(
-                evidence.expected(format!("1 to {MAX_LINEAGE}"), count.to_string()),
-                &[Role::Lineage],
-            )
-        });
+        let evidence = Evidence::says(format!("The lineage has {count} references."));
+        roles.cite(
+            evidence.expected(format!("1 to {MAX_LINEAGE}"), count.to_string()),
+            &[Role::Lineage],
+        )
+    });
     Ok(())
 }
 
@@ -433,7 +451,8 @@ fn fail_safely_code(
 ) -> Decided {
     only_if(
         roles.decision_is(&roles.profile.rules().decisions.fail_safely)?,
-        "The decision is not a safe failure.")?;
+        "The decision is not a safe failure.",
+    )?;
     if block_on_unknown_reason(checklist, roles, rule, role)? {
         return Ok(());
     }
@@ -452,13 +471,14 @@ fn fail_safely_code(
                 &[role, Role::Decision],
             )
         },
-    ))
+    );
+    Ok(())
 }
 
 fn not_executed(checklist: &mut Checklist, roles: &Roles) -> Decided {
     only_if(roles.is_unexecuted()?, "The action was executed.")?;
     let returned = roles.get(Role::Returned)?;
-    Ok(checklist.require(&NOT_EXECUTED, returned.is_null(), || {
+    checklist.require(&NOT_EXECUTED, returned.is_null(), || {
         let evidence = Evidence::says("The action was not executed, yet it returned a result.");
         roles.cite(
             evidence.expected("null", returned.preview()),
@@ -480,12 +500,13 @@ fn handle_origin(checklist: &mut Checklist, roles: &Roles) -> Decided {
                 &[Role::Handle],
             )
         },
-    ))
+    );
+    Ok(())
 }
 
 fn completed(checklist: &mut Checklist, roles: &Roles) -> Decided {
     let handle = roles.get(Role::Handle)?;
-    Ok(checklist.require(&COMPLETED, handle.is_null(), || {
+    checklist.require(&COMPLETED, handle.is_null(), || {
         let evidence =
             Evidence::says("The result has a live handle, so the action is not complete.");
         roles.cite(evidence.expected("null", handle.preview()), &[Role::Handle])

@@ -17,15 +17,28 @@ impl Framing for Prefixed {
     }
 }
 
-static MISSING_PREFIX: DifferenceKind =
-    DifferenceKind { id: "missing_prefix", title: "The signer left out the prefix", blame: Blame::Signer };
-static MISSING_SEPARATOR: DifferenceKind =
-    DifferenceKind { id: "missing_separator", title: "The signer left out the zero byte", blame: Blame::Signer };
-static SIGNED_HEX_TEXT: DifferenceKind =
-    DifferenceKind { id: "signed_hex_text", title: "The signer signed the hex digits", blame: Blame::Signer };
+static MISSING_PREFIX: DifferenceKind = DifferenceKind {
+    id: "missing_prefix",
+    title: "The signer left out the prefix",
+    blame: Blame::Signer,
+};
+static MISSING_SEPARATOR: DifferenceKind = DifferenceKind {
+    id: "missing_separator",
+    title: "The signer left out the zero byte",
+    blame: Blame::Signer,
+};
+static SIGNED_HEX_TEXT: DifferenceKind = DifferenceKind {
+    id: "signed_hex_text",
+    title: "The signer signed the hex digits",
+    blame: Blame::Signer,
+};
 
 pub static MISTAKES: [Mistake; 4] = [
-    Mistake { kind: &MISSING_PREFIX, what: "the payload alone, without the prefix", message: <[u8]>::to_vec },
+    Mistake {
+        kind: &MISSING_PREFIX,
+        what: "the payload alone, without the prefix",
+        message: <[u8]>::to_vec,
+    },
     Mistake {
         kind: &MISSING_SEPARATOR,
         what: "the prefix and the payload without the zero byte between them",
@@ -34,11 +47,11 @@ pub static MISTAKES: [Mistake; 4] = [
     Mistake {
         kind: &SIGNED_HEX_TEXT,
         what: "the payload's hex digits, not its bytes",
-        message: |payload| [PREFIX, hex::encode(payload).as_bytes()].concat(),
+        message: |payload| [PREFIX, const_hex::encode(payload).as_bytes()].concat(),
     },
     Mistake {
         kind: &SIGNED_HEX_TEXT,
         what: "the payload's hex digits alone, not the prefix and its bytes",
-        message: |payload| hex::encode(payload).into_bytes(),
+        message: |payload| const_hex::encode(payload).into_bytes(),
     },
 ];

@@ -76,7 +76,8 @@ static SIGNATURE_HEX: Rule = Rule {
     advice: "The signature was cut or rewritten. Ask for the receipt as it was issued.",
 };
 
-const PROVES: &str = "The key's holder signed this consistent statement about the expected release.";
+const PROVES: &str =
+    "The key's holder signed this consistent statement about the expected release.";
 
 static FORMAT: Format = Format {
     id: Some(FORMAT_ID),
@@ -105,7 +106,9 @@ impl Handler for Eza {
     }
 
     fn recognises(&self, object: &Object, _: &[Recipe]) -> bool {
-        object.text("format").is_some_and(|format| format.starts_with("EZA-"))
+        object
+            .text("format")
+            .is_some_and(|format| format.starts_with("EZA-"))
             || (object.has("payload_hex") && object.has("signature_hex"))
     }
 
@@ -115,13 +118,19 @@ impl Handler for Eza {
         };
         let profile = Profile::or_built_in(context.profile.as_ref());
         checklist.facts.profile = Some(profile.label().into());
-        if envelope::check_text(checklist, receipt, Limits::Utf8Within(MAX_RECEIPT_BYTES)).is_err() {
+        if envelope::check_text(checklist, receipt, Limits::Utf8Within(MAX_RECEIPT_BYTES)).is_err()
+        {
             return;
         }
         let fields = Fields::new(object, FILE, &receipt.pointer, &MEMBERS);
         fields.require_word(checklist, &envelope::FORMAT, "format", &[FORMAT_ID]);
         envelope::check_wrapper(checklist, receipt, Some(object));
-        fields.require_members(checklist, "receipt", &["format", "algorithm", "payload_hex", "signature_hex"], &[]);
+        fields.require_members(
+            checklist,
+            "receipt",
+            &["format", "algorithm", "payload_hex", "signature_hex"],
+            &[],
+        );
         // Another version may sign other bytes, so nothing more can be said of it.
         if checklist.outcome(&envelope::FORMAT) == Outcome::Fail {
             return checklist.block_rest(&envelope::FORMAT);
@@ -145,16 +154,25 @@ impl Handler for Eza {
     }
 
     fn decoded_payload(&self, receipt: &Json) -> Option<Vec<u8>> {
-        hex::decode(receipt.get("payload_hex")?.as_str()?).ok()
+        const_hex::decode(receipt.get("payload_hex")?.as_str()?).ok()
     }
 }
 
-fn read_payload(checklist: &mut Checklist, fields: Fields) -> Result<Arc<Statement>, &'static Rule> {
+fn read_payload(
+    checklist: &mut Checklist,
+    fields: Fields,
+) -> Result<Arc<Statement>, &'static Rule> {
     let digits = fields.object.text("payload_hex").map_or(0, str::len);
     if digits > 2 * MAX_PAYLOAD_BYTES {
-        let evidence = Evidence::says("The payload is too long.")
-            .expected(format!("at most {MAX_PAYLOAD_BYTES} bytes"), format!("{} bytes", digits.div_ceil(2)));
-        checklist.record(&PAYLOAD_HEX, Outcome::Fail, fields.cite(evidence, "payload_hex"));
+        let evidence = Evidence::says("The payload is too long.").expected(
+            format!("at most {MAX_PAYLOAD_BYTES} bytes"),
+            format!("{} bytes", digits.div_ceil(2)),
+        );
+        checklist.record(
+            &PAYLOAD_HEX,
+            Outcome::Fail,
+            fields.cite(evidence, "payload_hex"),
+        );
         return Err(&PAYLOAD_HEX);
     }
     let expected = "one or more whole bytes in lowercase hex";
@@ -163,10 +181,25 @@ fn read_payload(checklist: &mut Checklist, fields: Fields) -> Result<Arc<Stateme
     Ok(Statement::new(payload, Prefixed))
 }
 
-fn check_signature(checklist: &mut Checklist, fields: Fields, statement: Result<Arc<Statement>, &'static Rule>, profile: &Profile, context: &Context) {
-    let signature = fields.parse(checklist, &SIGNATURE_HEX, "signature_hex", "128 lowercase hex digits", fixed_hex::<64>);
+fn check_signature(
+    checklist: &mut Checklist,
+    fields: Fields,
+    statement: Result<Arc<Statement>, &'static Rule>,
+    profile: &Profile,
+    context: &Context,
+) {
+    let signature = fields.parse(
+        checklist,
+        &SIGNATURE_HEX,
+        "signature_hex",
+        "128 lowercase hex digits",
+        fixed_hex::<64>,
+    );
     let request = Request {
-        signer: Signer { name: None, role: SIGNING_EVIDENCE },
+        signer: Signer {
+            name: None,
+            role: SIGNING_EVIDENCE,
+        },
         statement,
         signature: signature.map(Signature::from),
         self_check: SelfCheck::Nothing,
@@ -190,7 +223,10 @@ fn document(receipt: &Receipt, statement: &Statement, tree: Option<Json>) -> Doc
     let bytes = statement.message().into_owned();
     Document {
         json: PREFIX.len()..bytes.len(),
-        home: Home::Encoded { pointer: receipt.member("payload_hex"), encode: |_, new| hex::encode(new) },
+        home: Home::Encoded {
+            pointer: receipt.member("payload_hex"),
+            encode: |_, new| const_hex::encode(new),
+        },
         ..Document::signed(PAYLOAD, "Signed bytes", tree, bytes)
     }
 }

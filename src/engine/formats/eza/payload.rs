@@ -72,7 +72,8 @@ pub const RULES: &[&Rule] = &[
     &MEMBERS,
     &KIND,
     &RELEASE_DIGEST,
-    &AUTHORITY_DOMAIN];
+    &AUTHORITY_DOMAIN,
+];
 
 pub fn is_payload(object: &Object) -> bool {
     object.text("kind") == Some(CLAIM_KIND)
@@ -82,7 +83,9 @@ pub fn is_payload(object: &Object) -> bool {
 pub fn check(
     checklist: &mut Checklist,
     bytes: &[u8],
-    profile: &Profile, context: &Context) -> Option<Json> {
+    profile: &Profile,
+    context: &Context,
+) -> Option<Json> {
     let tree = match parse(bytes) {
         Ok(tree) => tree,
         Err(evidence) => {
@@ -122,12 +125,34 @@ fn parse(bytes: &[u8]) -> Result<Json, Box<Evidence>> {
 fn check_members(checklist: &mut Checklist, object: &Object, profile: &Profile, context: &Context) {
     let fields = Fields::new(object, PAYLOAD, "", &MEMBERS);
     let result = object.get("result");
-    fields.require_members(checklist, "payload", &["kind", DIGEST_MEMBER, "authority_domain", "result"], &[]);
-    fields.require_type(checklist, "result", "an object", result.and_then(Json::as_object).is_some());
+    fields.require_members(
+        checklist,
+        "payload",
+        &["kind", DIGEST_MEMBER, "authority_domain", "result"],
+        &[],
+    );
+    fields.require_type(
+        checklist,
+        "result",
+        "an object",
+        result.and_then(Json::as_object).is_some(),
+    );
     fields.require_word(checklist, &KIND, "kind", &[CLAIM_KIND]);
-    let digest = fields.parse(checklist, &RELEASE_DIGEST, DIGEST_MEMBER, "64 lowercase hex digits", Digest::from_hex);
+    let digest = fields.parse(
+        checklist,
+        &RELEASE_DIGEST,
+        DIGEST_MEMBER,
+        "64 lowercase hex digits",
+        Digest::from_hex,
+    );
     let grammar = &profile.rules().identifier;
-    fields.require_text(checklist, &AUTHORITY_DOMAIN, "authority_domain", grammar, |text| grammar.accepts(text));
+    fields.require_text(
+        checklist,
+        &AUTHORITY_DOMAIN,
+        "authority_domain",
+        grammar,
+        |text| grammar.accepts(text),
+    );
     release::check_expected(checklist, digest, context);
 
     let Some(result) = result else {

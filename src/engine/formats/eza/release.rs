@@ -16,7 +16,11 @@ const DIGEST_AT: &str = "/release_manifest_sha256";
 /// How much of a manifest each report repeats, as the bytes of its explanation.
 const MAX_SHOWN_BYTES: usize = 16 << 10;
 
-static GROUP: Group = Group { id: "release", title: "Release binding", concern: Concern::Other };
+static GROUP: Group = Group {
+    id: "release",
+    title: "Release binding",
+    concern: Concern::Other,
+};
 
 static EXPECTED: Rule = Rule {
     id: "release.expected",
@@ -66,22 +70,37 @@ type Change = (&'static str, fn(&str) -> String);
 /// An original differs by at most one change from each of these groups.
 const CHANGES: [&[Change]; 3] = [
     &[
-        ("no byte-order mark", |text| text.trim_start_matches('\u{feff}').to_owned()),
+        ("no byte-order mark", |text| {
+            text.trim_start_matches('\u{feff}').to_owned()
+        }),
         ("a byte-order mark", |text| format!("\u{feff}{text}")),
     ],
     &[
-        ("no last newline", |text| text.trim_end_matches(['\r', '\n']).to_owned()),
-        ("a last newline", |text| format!("{text}{}", if text.contains("\r\n") { "\r\n" } else { "\n" })),
+        ("no last newline", |text| {
+            text.trim_end_matches(['\r', '\n']).to_owned()
+        }),
+        ("a last newline", |text| {
+            format!(
+                "{text}{}",
+                if text.contains("\r\n") { "\r\n" } else { "\n" }
+            )
+        }),
     ],
     &[
         ("LF line ends", |text| text.replace("\r\n", "\n")),
-        ("CRLF line ends", |text| text.replace("\r\n", "\n").replace('\n', "\r\n")),
+        ("CRLF line ends", |text| {
+            text.replace("\r\n", "\n").replace('\n', "\r\n")
+        }),
     ],
 ];
 
 impl Manifest {
     pub fn new(bytes: Vec<u8>) -> Self {
-        Self { digest: Digest::of(&bytes), bytes, originals: OnceLock::new() }
+        Self {
+            digest: Digest::of(&bytes),
+            bytes,
+            originals: OnceLock::new(),
+        }
     }
 
     pub fn digest(&self) -> Digest {
@@ -96,9 +115,14 @@ impl Manifest {
             }
             originals
         });
-        let matching = originals.iter().filter(|original| original.digest == stated);
+        let matching = originals
+            .iter()
+            .filter(|original| original.digest == stated);
         let original = matching.min_by_key(|original| original.changes.len())?;
-        let message = format!("The receipt names your manifest as it is with {}.", original.changes.join(" and "));
+        let message = format!(
+            "The receipt names your manifest as it is with {}.",
+            original.changes.join(" and ")
+        );
         Some(Explanation {
             rule: &EXPECTED,
             differences: vec![Difference::new(&LINE_ENDS_CHANGED, message)],
@@ -115,18 +139,36 @@ fn start_of(bytes: &[u8]) -> Vec<u8> {
     bytes[..bytes.len().min(MAX_SHOWN_BYTES)].to_vec()
 }
 
-fn add_originals(text: &str, groups: &[&[Change]], changes: Vec<&'static str>, originals: &mut Vec<Original>) {
+fn add_originals(
+    text: &str,
+    groups: &[&[Change]],
+    changes: Vec<&'static str>,
+    originals: &mut Vec<Original>,
+) {
     let Some((group, rest)) = groups.split_first() else {
         let bytes = text.as_bytes();
-        return originals.push(Original { digest: Digest::of(bytes), start: start_of(bytes), changes });
+        return originals.push(Original {
+            digest: Digest::of(bytes),
+            start: start_of(bytes),
+            changes,
+        });
     };
     for (name, change) in *group {
-        add_originals(&change(text), rest, [&changes[..], &[name]].concat(), originals);
+        add_originals(
+            &change(text),
+            rest,
+            [&changes[..], &[name]].concat(),
+            originals,
+        );
     }
     add_originals(text, rest, changes, originals);
 }
 
-pub fn check_expected(checklist: &mut Checklist, stated: Result<Digest, &'static Rule>, context: &Context) {
+pub fn check_expected(
+    checklist: &mut Checklist,
+    stated: Result<Digest, &'static Rule>,
+    context: &Context,
+) {
     let stated = match stated {
         Ok(digest) => digest,
         Err(rule) => return checklist.block(&EXPECTED, rule),
@@ -138,31 +180,52 @@ pub fn check_expected(checklist: &mut Checklist, stated: Result<Digest, &'static
         checklist.facts.basis.push("no release given".into());
         return checklist.record(&EXPECTED, Outcome::Blocked, evidence.at(PAYLOAD, DIGEST_AT));
     };
-    let compared = |evidence: Evidence| evidence.versus(expected.hex(), stated.hex()).at(PAYLOAD, DIGEST_AT);
+    let compared = |evidence: Evidence| {
+        evidence
+            .versus(expected.hex(), stated.hex())
+            .at(PAYLOAD, DIGEST_AT)
+    };
     if stated == expected {
         checklist.facts.basis.push("release as expected".into());
         return checklist.pass(&EXPECTED, || compared(Evidence::default()));
     }
-    let manifest = context.manifest.as_ref().filter(|manifest| manifest.digest == expected);
+    let manifest = context
+        .manifest
+        .as_ref()
+        .filter(|manifest| manifest.digest == expected);
     let (basis, message) = match manifest.and_then(|manifest| manifest.explain(stated)) {
         Some(explanation) => {
             checklist.explain(explanation);
-            ("manifest was saved again", "Your manifest does not have the digest in the receipt.")
+            (
+                "manifest was saved again",
+                "Your manifest does not have the digest in the receipt.",
+            )
         }
-        None => ("another release", "The receipt is for another release than the one you expect."),
+        None => (
+            "another release",
+            "The receipt is for another release than the one you expect.",
+        ),
     };
-    let evidence = Evidence::says(message).advise("Check your digest. If it is right, this is no evidence for your release.");
+    let evidence = Evidence::says(message)
+        .advise("Check your digest. If it is right, this is no evidence for your release.");
     checklist.facts.basis.push(basis.into());
     checklist.record(&EXPECTED, Outcome::Fail, compared(evidence));
 }
 
-pub fn check_record(checklist: &mut Checklist, stated: Result<Digest, &'static Rule>, roles: &Roles) {
+pub fn check_record(
+    checklist: &mut Checklist,
+    stated: Result<Digest, &'static Rule>,
+    roles: &Roles,
+) {
     let (outer, inner) = match (stated, roles.text(Role::ReleaseDigest)) {
         (Ok(outer), Ok(inner)) => (outer, inner.unwrap_or_default()),
         (Err(rule), _) | (_, Err(rule)) => return checklist.block(&RECORD, rule),
     };
     checklist.require(&RECORD, Digest::from_hex(inner) == Some(outer), || {
-        let evidence = Evidence::says("The inner record names another release than the payload does.");
-        roles.cite(evidence.versus(outer.hex(), inner), &[Role::ReleaseDigest]).at(PAYLOAD, DIGEST_AT)
+        let evidence =
+            Evidence::says("The inner record names another release than the payload does.");
+        roles
+            .cite(evidence.versus(outer.hex(), inner), &[Role::ReleaseDigest])
+            .at(PAYLOAD, DIGEST_AT)
     });
 }

@@ -5,12 +5,18 @@ use super::{PAYLOAD, SPECIFICATION};
 use crate::engine::digest::Digest;
 use crate::engine::formats::fields::{Describe, Mismatch};
 use crate::engine::json::{Json, Path, Visit, quoted};
-use crate::engine::report::{Checklist, Concern, Evidence, Group, Need, Outcome, Rule, Vocabulary, listed};
+use crate::engine::report::{
+    Checklist, Concern, Evidence, Group, Need, Outcome, Rule, Vocabulary, listed,
+};
 
 const ROOT: &str = "/result";
 const PROFILE: &str = "the result profile";
 
-pub static GROUP: Group = Group { id: "result", title: "RESULTS.md rules", concern: Concern::SignedContent };
+pub static GROUP: Group = Group {
+    id: "result",
+    title: "RESULTS.md rules",
+    concern: Concern::SignedContent,
+};
 
 static INERT: Rule = Rule {
     id: "result.inert",
@@ -85,16 +91,26 @@ fn pointer(profile: &Profile, role: Role) -> String {
 /// The evidence for a word that the built-in profile lacks. Its words are guesses, and a guess
 /// must not call a receipt forged.
 pub fn unknown_word(name: &str, value: &Json) -> Evidence {
-    let message = format!("{name} is {}, which the assumed profile does not know.", value.preview());
+    let message = format!(
+        "{name} is {}, which the assumed profile does not know.",
+        value.preview()
+    );
     Evidence::says(message)
         .needing(Need::Profile)
         .advise("The built-in words are guesses. Ask the signer for theirs.")
 }
 
 /// Decides the layout and the types. The error is the rule that blocks the rest.
-pub fn read_roles<'a>(checklist: &mut Checklist, result: &'a Json, profile: &'a Profile) -> Result<Roles<'a>, &'static Rule> {
+pub fn read_roles<'a>(
+    checklist: &mut Checklist,
+    result: &'a Json,
+    profile: &'a Profile,
+) -> Result<Roles<'a>, &'static Rule> {
     check_layout(checklist, result, profile)?;
-    let mut roles = Roles { profile, values: [None; Role::ALL.len()] };
+    let mut roles = Roles {
+        profile,
+        values: [None; Role::ALL.len()],
+    };
     checklist.pass(&TYPES, || roles.cite(Evidence::default(), &Role::ALL));
     for role in Role::ALL {
         let value = profile.value(result, role).ok_or(&LAYOUT)?;
@@ -109,7 +125,10 @@ pub fn read_roles<'a>(checklist: &mut Checklist, result: &'a Json, profile: &'a 
         let (outcome, evidence) = if is_a_word && profile.is_assumed() {
             (Outcome::Blocked, unknown_word(roles.name(role), value))
         } else {
-            let message = format!("The profile does not allow the value of {}.", roles.name(role));
+            let message = format!(
+                "The profile does not allow the value of {}.",
+                roles.name(role)
+            );
             (Outcome::Fail, Evidence::says(message))
         };
         let evidence = evidence.expected(describe_type(profile, role), value.preview());
@@ -133,7 +152,9 @@ pub fn check_inert(checklist: &mut Checklist, result: &Json, profile: &Profile) 
     checklist.require(&INERT, forbidden.is_empty(), || {
         let expected = format!("none of {}", listed(names.iter(), ", "));
         if forbidden.is_empty() {
-            return Evidence::default().expected(expected, "none").at(PAYLOAD, ROOT);
+            return Evidence::default()
+                .expected(expected, "none")
+                .at(PAYLOAD, ROOT);
         }
         let found = listed(forbidden.iter().map(|pointer| quoted(pointer)), ", ");
         Evidence::says(format!("The result has a forbidden member: {found}."))
@@ -143,19 +164,27 @@ pub fn check_inert(checklist: &mut Checklist, result: &Json, profile: &Profile) 
 }
 
 /// The profile may be what is wrong, so an unknown layout is never called forged.
-fn check_layout(checklist: &mut Checklist, result: &Json, profile: &Profile) -> Result<(), &'static Rule> {
+fn check_layout(
+    checklist: &mut Checklist,
+    result: &Json,
+    profile: &Profile,
+) -> Result<(), &'static Rule> {
     let mut faults = Vec::new();
     let mut places = Vec::new();
     for (pointer, names) in profile.closed_objects() {
         let Some(value) = result.at(pointer) else {
             continue;
         };
-        let mismatch = value.as_object().map(|object| Mismatch::of(object, names, &[]));
+        let mismatch = value
+            .as_object()
+            .map(|object| Mismatch::of(object, names, &[]));
         if mismatch.as_ref().is_some_and(Mismatch::is_empty) {
             continue;
         }
         let place = [ROOT, pointer].concat();
-        let fault = mismatch.as_ref().map_or("is not an object".to_owned(), Mismatch::describe);
+        let fault = mismatch
+            .as_ref()
+            .map_or("is not an object".to_owned(), Mismatch::describe);
         faults.push(format!("{} {fault}", &place[1..]));
         let unexpected = mismatch.unwrap_or_default().unexpected;
         places.extend(unexpected.iter().map(|name| Path::join(&place, name)));
@@ -167,8 +196,15 @@ fn check_layout(checklist: &mut Checklist, result: &Json, profile: &Profile) -> 
         checklist.pass(&LAYOUT, || Evidence::default().at(PAYLOAD, ROOT));
         return Ok(());
     }
-    let evidence = Evidence::says(format!("The layout is not the profile's: {}.", faults.join("; ")));
-    checklist.record(&LAYOUT, Outcome::Blocked, evidence.needing(Need::Profile).at_each(PAYLOAD, places));
+    let evidence = Evidence::says(format!(
+        "The layout is not the profile's: {}.",
+        faults.join("; ")
+    ));
+    checklist.record(
+        &LAYOUT,
+        Outcome::Blocked,
+        evidence.needing(Need::Profile).at_each(PAYLOAD, places),
+    );
     Err(&LAYOUT)
 }
 

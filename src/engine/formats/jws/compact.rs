@@ -27,7 +27,9 @@ impl Token {
         if !text.starts_with(['e', 'I', 'C', 'D']) || any_byte(text, |byte| !is_token_byte(byte)) {
             return None;
         }
-        let (header, rest) = text.split_once('.').filter(|(header, _)| header.len() >= SHORTEST_HEADER)?;
+        let (header, rest) = text
+            .split_once('.')
+            .filter(|(header, _)| header.len() >= SHORTEST_HEADER)?;
         let header = json::parse(str::from_utf8(&any_base64(header)?).ok()?).ok()?;
         let is_ed25519 = super::is_ed25519(header.get("alg")?);
         let has_three_parts = memchr::memchr_iter(b'.', rest.as_bytes()).count() == 1;

@@ -13,7 +13,9 @@ pub use compact::{Token, tokens_in};
 use parts::{Parts, Signed};
 
 use super::envelope::{self, Limits};
-use super::signature_only::{self, ALGORITHM, Candidate, ENCODING, MEMBERS, Signing, UNIQUE_KEYS, UNSIGNED};
+use super::signature_only::{
+    self, ALGORITHM, Candidate, ENCODING, MEMBERS, Signing, UNIQUE_KEYS, UNSIGNED,
+};
 use super::{Context, Handler, Receipt, Recipe};
 use crate::engine::json::{Json, Object};
 use crate::engine::report::{
@@ -79,9 +81,17 @@ impl Handler for Jws {
     }
 
     fn recognises(&self, object: &Object, _: &[Recipe]) -> bool {
-        let signatures = || object.get("signatures").and_then(Json::as_array).unwrap_or_default();
+        let signatures = || {
+            object
+                .get("signatures")
+                .and_then(Json::as_array)
+                .unwrap_or_default()
+        };
         object.has("payload")
-            && (object.has("protected") || signatures().iter().any(|one| one.get("protected").is_some()))
+            && (object.has("protected")
+                || signatures()
+                    .iter()
+                    .any(|one| one.get("protected").is_some()))
     }
 
     fn check(&self, checklist: &mut Checklist, receipt: &Receipt, context: &Context) {
@@ -100,7 +110,9 @@ impl Handler for Jws {
     }
 
     fn decoded_payload(&self, receipt: &Json) -> Option<Vec<u8>> {
-        BASE64_URL_SAFE_NO_PAD.decode(parts::payload_text(receipt)?).ok()
+        BASE64_URL_SAFE_NO_PAD
+            .decode(parts::payload_text(receipt)?)
+            .ok()
     }
 }
 
@@ -114,14 +126,28 @@ fn check_parts(checklist: &mut Checklist, receipt: &Receipt, parts: &Parts, cont
         trust: &context.trust,
         document: PAYLOAD_DOCUMENT,
         reading_rules: &READING_RULES,
-        time: time.as_ref().map_or(ReceiptTime::Absent, |stated| ReceiptTime::At(stated.time, "/iat")),
+        time: time.as_ref().map_or(ReceiptTime::Absent, |stated| {
+            ReceiptTime::At(stated.time, "/iat")
+        }),
     };
-    let candidates = parts.signatures.iter().map(|signed| candidate(signed, parts, receipt));
-    let hints = || Hints { time: Some("/iat".to_owned()), ..Hints::default() };
+    let candidates = parts
+        .signatures
+        .iter()
+        .map(|signed| candidate(signed, parts, receipt));
+    let hints = || Hints {
+        time: Some("/iat".to_owned()),
+        ..Hints::default()
+    };
     let best = signing.check(checklist, candidates.collect(), hints);
     let signed = &parts.signatures[best];
 
-    envelope::check_unsigned(checklist, &UNSIGNED, FILE, &receipt.pointer, &parts::unsigned_members(&receipt.value));
+    envelope::check_unsigned(
+        checklist,
+        &UNSIGNED,
+        FILE,
+        &receipt.pointer,
+        &parts::unsigned_members(&receipt.value),
+    );
     check_header_names(checklist, signed);
     signature_only::check_payload_names(checklist, PAYLOAD_DOCUMENT, tree.as_ref());
     check_expiry(checklist, claims);
@@ -136,14 +162,21 @@ static READING_RULES: [&Rule; 3] = [&MEMBERS, &ALGORITHM, &ENCODING];
 
 fn candidate<'a>(signed: &'a Signed, parts: &Parts, receipt: &Receipt) -> Candidate<'a> {
     let key_id = signed.header_member("kid").and_then(Json::as_str);
-    let jwk = signed.header_member("jwk").and_then(signature_only::presented_key);
-    let framing = SigningInput { protected: signed.protected_text.to_owned() };
+    let jwk = signed
+        .header_member("jwk")
+        .and_then(signature_only::presented_key);
+    let framing = SigningInput {
+        protected: signed.protected_text.to_owned(),
+    };
     Candidate {
         statement: Statement::new(parts.payload.clone(), framing),
         signature: signed.signature(receipt),
         spelling: signed.signature_text,
         key_id,
-        key_id_is_signed: signed.protected.as_ref().is_some_and(|header| header.has("kid")),
+        key_id_is_signed: signed
+            .protected
+            .as_ref()
+            .is_some_and(|header| header.has("kid")),
         presented: jwk.or_else(|| signature_only::key_in_did(key_id)),
     }
 }
@@ -153,12 +186,23 @@ fn check_header_names(checklist: &mut Checklist, signed: &Signed) {
         return;
     };
     if let Some(pointer) = Json::Object(protected.clone()).repeated_member() {
-        checklist.record(&UNIQUE_KEYS, Outcome::Fail, envelope::repeated_name(HEADER, &pointer));
+        checklist.record(
+            &UNIQUE_KEYS,
+            Outcome::Fail,
+            envelope::repeated_name(HEADER, &pointer),
+        );
     }
     let mut unprotected = signed.unprotected.into_iter().flat_map(Object::names);
     if let Some(name) = unprotected.find(|name| protected.has(name)) {
-        let message = format!("{} is in both the protected and the unprotected header.", Json::from(name).preview());
-        checklist.record(&UNIQUE_KEYS, Outcome::Fail, Evidence::says(message).at(HEADER, ""));
+        let message = format!(
+            "{} is in both the protected and the unprotected header.",
+            Json::from(name).preview()
+        );
+        checklist.record(
+            &UNIQUE_KEYS,
+            Outcome::Fail,
+            Evidence::says(message).at(HEADER, ""),
+        );
     }
 }
 
@@ -167,26 +211,43 @@ fn check_expiry(checklist: &mut Checklist, claims: Option<&Object>) {
     let mut pointers = Vec::new();
     for name in ["nbf", "exp"] {
         if let Some(value) = claims.and_then(|claims| claims.get(name)) {
-            let time = StatedTime::from_json(value).map_or(value.preview(), |stated| stated.text.into());
+            let time =
+                StatedTime::from_json(value).map_or(value.preview(), |stated| stated.text.into());
             limits.push(format!("{name} {time}"));
             pointers.push(format!("/{name}"));
         }
     }
     checklist.expect(&EXPIRY, limits.is_empty(), Outcome::Warn, || {
-        let message = format!("It has {}, and counterfoil reads no clock.", limits.join(" and "));
+        let message = format!(
+            "It has {}, and counterfoil reads no clock.",
+            limits.join(" and ")
+        );
         Evidence::says(message).at_each(PAYLOAD_DOCUMENT, pointers)
     });
 }
 
 fn signing_input(parts: &Parts, signed: &Signed) -> Vec<u8> {
-    [signed.protected_text, ".", parts.payload_text].concat().into_bytes()
+    [signed.protected_text, ".", parts.payload_text]
+        .concat()
+        .into_bytes()
 }
 
-fn payload_document(receipt: &Receipt, parts: &Parts, signed: &Signed, tree: Option<Json>) -> Document {
+fn payload_document(
+    receipt: &Receipt,
+    parts: &Parts,
+    signed: &Signed,
+    tree: Option<Json>,
+) -> Document {
     let bytes = signing_input(parts, signed);
     let home = match receipt.value {
-        Json::String(_) => Home::Encoded { pointer: receipt.pointer.clone(), encode: with_payload },
-        _ => Home::Encoded { pointer: receipt.member("payload"), encode: |_, new| BASE64_URL_SAFE_NO_PAD.encode(new) },
+        Json::String(_) => Home::Encoded {
+            pointer: receipt.pointer.clone(),
+            encode: with_payload,
+        },
+        _ => Home::Encoded {
+            pointer: receipt.member("payload"),
+            encode: |_, new| BASE64_URL_SAFE_NO_PAD.encode(new),
+        },
     };
     Document {
         json: signed.protected_text.len() + 1..bytes.len(),

@@ -46,38 +46,76 @@ impl<'a> Parts<'a> {
             (Some([header, _, signature]), _) => vec![Signed::new(header, None, Some(signature))],
             (None, None) => vec![Signed::in_object(value)],
             (None, Some(_)) if value.get("protected").is_some() => {
-                return Err(Fault::failed(&MEMBERS, says("It mixes the flattened and the general form.")));
+                return Err(Fault::failed(
+                    &MEMBERS,
+                    says("It mixes the flattened and the general form."),
+                ));
             }
-            (None, list) => signature_only::signature_list(list, cite)?.iter().map(Signed::in_object).collect(),
+            (None, list) => signature_only::signature_list(list, cite)?
+                .iter()
+                .map(Signed::in_object)
+                .collect(),
         };
         let Some(payload_text) = payload_text(value) else {
-            return Err(Fault::failed(&MEMBERS, says("The payload is not a string.")));
+            return Err(Fault::failed(
+                &MEMBERS,
+                says("The payload is not a string."),
+            ));
         };
         if payload_text.is_empty() {
-            return Err(Fault::blocked(&MEMBERS, says("The payload is detached, which is not supported.")));
+            return Err(Fault::blocked(
+                &MEMBERS,
+                says("The payload is detached, which is not supported."),
+            ));
         }
-        if signatures.iter().all(|signed| signed.header_member("b64").is_some()) {
-            return Err(Fault::blocked(&MEMBERS, says("The header has b64, which is not supported.")));
+        if signatures
+            .iter()
+            .all(|signed| signed.header_member("b64").is_some())
+        {
+            return Err(Fault::blocked(
+                &MEMBERS,
+                says("The header has b64, which is not supported."),
+            ));
         }
         let Ok(payload) = BASE64_URL_SAFE_NO_PAD.decode(payload_text) else {
-            return Err(Fault::failed(&MEMBERS, says("The payload is not canonical, unpadded base64url.")));
+            return Err(Fault::failed(
+                &MEMBERS,
+                says("The payload is not canonical, unpadded base64url."),
+            ));
         };
-        Ok(Self { payload_text, payload, signatures })
+        Ok(Self {
+            payload_text,
+            payload,
+            signatures,
+        })
     }
 }
 
 impl<'a> Signed<'a> {
-    fn new(protected_text: &'a str, unprotected: Option<&'a Object>, signature_text: Option<&'a str>) -> Self {
+    fn new(
+        protected_text: &'a str,
+        unprotected: Option<&'a Object>,
+        signature_text: Option<&'a str>,
+    ) -> Self {
         let decoded = BASE64_URL_SAFE_NO_PAD.decode(protected_text).ok();
         let tree = decoded.and_then(|bytes| signature_only::payload_object(&bytes));
         let protected = tree.as_ref().and_then(Json::as_object).cloned();
-        Self { protected_text, protected, unprotected, signature_text }
+        Self {
+            protected_text,
+            protected,
+            unprotected,
+            signature_text,
+        }
     }
 
     fn in_object(value: &'a Json) -> Self {
         let text = |name| value.get(name).and_then(Json::as_str);
         let unprotected = value.get("header").and_then(Json::as_object);
-        Self::new(text("protected").unwrap_or_default(), unprotected, text("signature"))
+        Self::new(
+            text("protected").unwrap_or_default(),
+            unprotected,
+            text("signature"),
+        )
     }
 
     pub fn header_member(&self, name: &str) -> Option<&Json> {
@@ -88,7 +126,8 @@ impl<'a> Signed<'a> {
     pub fn signature(&self, receipt: &Receipt) -> Result<Signature, Fault> {
         let in_file = |message: &str| Evidence::says(message).at(FILE, &receipt.pointer);
         if self.protected.is_none() && !self.protected_text.is_empty() {
-            let message = "The protected header is not a JSON object in canonical, unpadded base64url.";
+            let message =
+                "The protected header is not a JSON object in canonical, unpadded base64url.";
             return Err(Fault::failed(&MEMBERS, in_file(message)));
         }
         let Some(text) = self.signature_text else {
@@ -98,7 +137,10 @@ impl<'a> Signed<'a> {
         let bytes = BASE64_URL_SAFE_NO_PAD.decode(text).unwrap_or_default();
         if bytes.len() == ED448_SIGNATURE_BYTES {
             let evidence = in_file("The signature has 114 bytes, so it is Ed448.");
-            return Err(Fault::blocked(&ALGORITHM, evidence.expected("Ed25519", "Ed448")));
+            return Err(Fault::blocked(
+                &ALGORITHM,
+                evidence.expected("Ed25519", "Ed448"),
+            ));
         }
         let message = "The signature is not 64 bytes in canonical, unpadded base64url.";
         Signature::from_slice(&bytes).ok_or_else(|| Fault::failed(&ENCODING, in_file(message)))
@@ -107,8 +149,12 @@ impl<'a> Signed<'a> {
     fn check_header(&self) -> Result<(), Fault> {
         for name in ["crit", "b64"] {
             if self.header_member(name).is_some() {
-                let evidence = Evidence::says(format!("The header has {name}, which is not supported."));
-                return Err(Fault::blocked(&MEMBERS, evidence.at(HEADER, format!("/{name}"))));
+                let evidence =
+                    Evidence::says(format!("The header has {name}, which is not supported."));
+                return Err(Fault::blocked(
+                    &MEMBERS,
+                    evidence.at(HEADER, format!("/{name}")),
+                ));
             }
         }
         let Some(algorithm) = self.protected.as_ref().and_then(|header| header.get("alg")) else {
@@ -119,19 +165,36 @@ impl<'a> Signed<'a> {
             return Ok(());
         }
         let found = algorithm.preview();
-        let about = |message: String| Evidence::says(message).expected("\"EdDSA\" or \"Ed25519\"", &found).at(HEADER, "/alg");
-        if algorithm.as_str().is_some_and(|name| name.eq_ignore_ascii_case("none")) {
+        let about = |message: String| {
+            Evidence::says(message)
+                .expected("\"EdDSA\" or \"Ed25519\"", &found)
+                .at(HEADER, "/alg")
+        };
+        if algorithm
+            .as_str()
+            .is_some_and(|name| name.eq_ignore_ascii_case("none"))
+        {
             let evidence = about(format!("Its algorithm is {found}, so nobody signed it."));
-            return Err(Fault::failed(&ALGORITHM, evidence.advise("Anyone could have written it. Do not rely on it.")));
+            return Err(Fault::failed(
+                &ALGORITHM,
+                evidence.advise("Anyone could have written it. Do not rely on it."),
+            ));
         }
-        Err(Fault::blocked(&ALGORITHM, about(format!("Its algorithm is {found}, which cannot be checked here."))))
+        Err(Fault::blocked(
+            &ALGORITHM,
+            about(format!(
+                "Its algorithm is {found}, which cannot be checked here."
+            )),
+        ))
     }
 }
 
 /// The pointers to what is neither signed, nor a signature, nor a hint at a key.
 pub fn unsigned_members(receipt: &Json) -> Vec<String> {
     let of_header = |owner: &Json, base: &str| match owner.get("header") {
-        Some(header @ Json::Object(_)) => other_members(header, &format!("{base}/header"), |name| name == "kid"),
+        Some(header @ Json::Object(_)) => {
+            other_members(header, &format!("{base}/header"), |name| name == "kid")
+        }
         Some(_) => vec![format!("{base}/header")],
         None => Vec::new(),
     };
@@ -139,10 +202,14 @@ pub fn unsigned_members(receipt: &Json) -> Vec<String> {
         let is_known = |name: &str| name == "payload" || SIGNATURE_MEMBERS.contains(&name);
         return [other_members(receipt, "", is_known), of_header(receipt, "")].concat();
     };
-    let mut pointers = other_members(receipt, "", |name| name == "payload" || name == "signatures");
+    let mut pointers = other_members(receipt, "", |name| {
+        name == "payload" || name == "signatures"
+    });
     for (index, one) in list.iter().enumerate() {
         let base = format!("/signatures/{index}");
-        pointers.extend(other_members(one, &base, |name| SIGNATURE_MEMBERS.contains(&name)));
+        pointers.extend(other_members(one, &base, |name| {
+            SIGNATURE_MEMBERS.contains(&name)
+        }));
         pointers.extend(of_header(one, &base));
     }
     pointers

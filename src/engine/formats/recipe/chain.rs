@@ -43,7 +43,10 @@ impl Chaining {
             Some(value) => Digest::of(style.write(value).as_bytes()),
             None => Digest::of(signed_text),
         };
-        Link { own, previous: self.previous(receipt) }
+        Link {
+            own,
+            previous: self.previous(receipt),
+        }
     }
 
     fn previous(&self, receipt: &Json) -> Previous {
@@ -53,10 +56,16 @@ impl Chaining {
             Some(_) => return Previous::Malformed,
         };
         let digits = text.strip_prefix(&self.encoding.prefix).unwrap_or(text);
-        if digits.bytes().all(|digit| digit == b'0') || self.start.iter().any(|start| text.starts_with(start)) {
+        if digits.bytes().all(|digit| digit == b'0')
+            || self.start.iter().any(|start| text.starts_with(start))
+        {
             return Previous::None;
         }
-        match self.encoding.decode(text).and_then(|bytes| bytes.try_into().ok()) {
+        match self
+            .encoding
+            .decode(text)
+            .and_then(|bytes| bytes.try_into().ok())
+        {
             Some(digest) if digest == [0; 32] => Previous::None,
             Some(digest) => Previous::Receipt(Digest(digest)),
             None => Previous::Malformed,
@@ -66,7 +75,10 @@ impl Chaining {
 
 /// Follows the links among authentic receipts, whatever their order.
 pub fn compare(table: &Table, findings: &mut Findings) {
-    let authentic = table.links.iter().filter(|(row, _)| table.row(*row).traits.summary.is_authentic);
+    let authentic = table
+        .links
+        .iter()
+        .filter(|(row, _)| table.row(*row).traits.summary.is_authentic);
     // Copies of one signed text are one receipt, though their unsigned members may differ.
     let mut first_copy = HashMap::default();
     let mut by_digest = HashMap::default();
@@ -110,9 +122,16 @@ pub fn compare(table: &Table, findings: &mut Findings) {
 }
 
 /// The stretches that no gap or fork interrupts.
-fn runs(receipts: &[(u32, Link)], mut next: HashMap<u32, u32>, starts: &HashSet<u32>) -> Vec<HashChain> {
+fn runs(
+    receipts: &[(u32, Link)],
+    mut next: HashMap<u32, u32>,
+    starts: &HashSet<u32>,
+) -> Vec<HashChain> {
     let followers: HashSet<_> = next.values().copied().collect();
-    let digests: HashMap<_, _> = receipts.iter().map(|(row, link)| (*row, link.own)).collect();
+    let digests: HashMap<_, _> = receipts
+        .iter()
+        .map(|(row, link)| (*row, link.own))
+        .collect();
     let mut chains = Vec::new();
     for (first, _) in receipts.iter().filter(|(row, _)| !followers.contains(row)) {
         let mut rows = vec![*first];
@@ -121,7 +140,11 @@ fn runs(receipts: &[(u32, Link)], mut next: HashMap<u32, u32>, starts: &HashSet<
             rows.push(row);
             last = row;
         }
-        chains.push(HashChain { rows, last_digest: digests[&last], is_from_the_start: starts.contains(first) });
+        chains.push(HashChain {
+            rows,
+            last_digest: digests[&last],
+            is_from_the_start: starts.contains(first),
+        });
     }
     chains
 }

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use super::Recipe;
 use super::layout::Layout;
 use crate::engine::formats::envelope::{self, Limits};
-use crate::engine::formats::signature_only::{self, Candidate, ENCODING, Fault, MEMBERS, Signing, UNSIGNED};
+use crate::engine::formats::signature_only::{
+    self, Candidate, ENCODING, Fault, MEMBERS, Signing, UNSIGNED,
+};
 use crate::engine::formats::{Context, Handler, Receipt, has_rules_of_its_own};
 use crate::engine::json::{Json, Number, Numbers, Object, Text, lies_within, quoted};
 use crate::engine::report::{
-    Checklist, Document, Evidence, FILE, Fact, Format, Hints, Home, PAYLOAD, Rule, StatedTime, listed,
+    Checklist, Document, Evidence, FILE, Fact, Format, Hints, Home, PAYLOAD, Rule, StatedTime,
+    listed,
 };
 use crate::engine::signature::{self, ReceiptTime};
 use crate::engine::statement::Statement;
@@ -30,7 +33,13 @@ static NUMBERS: Rule = Rule {
 static FORMAT: Format = signature_only::format(
     "recipe",
     "recipe",
-    &[envelope::RULES, &[&MEMBERS, &ENCODING, &UNSIGNED], signature::RULES, signature::STANDING_RULES, &[&NUMBERS]],
+    &[
+        envelope::RULES,
+        &[&MEMBERS, &ENCODING, &UNSIGNED],
+        signature::RULES,
+        signature::STANDING_RULES,
+        &[&NUMBERS],
+    ],
 );
 
 static READING_RULES: [&Rule; 2] = [&MEMBERS, &ENCODING];
@@ -39,7 +48,10 @@ static READING_RULES: [&Rule; 2] = [&MEMBERS, &ENCODING];
 pub struct ByRecipe;
 
 fn matching<'a>(receipt: &Json, recipes: &'a [Recipe]) -> impl Iterator<Item = &'a Layout> {
-    recipes.iter().map(Recipe::layout).filter(|layout| layout.matches(receipt))
+    recipes
+        .iter()
+        .map(Recipe::layout)
+        .filter(|layout| layout.matches(receipt))
 }
 
 impl Handler for ByRecipe {
@@ -48,7 +60,10 @@ impl Handler for ByRecipe {
     }
 
     fn recognises(&self, object: &Object, recipes: &[Recipe]) -> bool {
-        !recipes.is_empty() && matching(&Json::Object(object.clone()), recipes).next().is_some()
+        !recipes.is_empty()
+            && matching(&Json::Object(object.clone()), recipes)
+                .next()
+                .is_some()
     }
 
     fn check(&self, checklist: &mut Checklist, receipt: &Receipt, context: &Context) {
@@ -61,9 +76,13 @@ impl Handler for ByRecipe {
             [layout] => check_by(layout, checklist, receipt, context),
             _ => {
                 let names = listed(layouts.iter().map(|layout| quoted(&layout.name)), " and ");
-                let evidence = Evidence::says(format!("{} recipes match it: {names}.", layouts.len()))
-                    .advise("Use one of them, or give each a match that tells them apart.");
-                Err(Fault::blocked(&envelope::FORMAT, evidence.at(FILE, &receipt.pointer)))
+                let evidence =
+                    Evidence::says(format!("{} recipes match it: {names}.", layouts.len()))
+                        .advise("Use one of them, or give each a match that tells them apart.");
+                Err(Fault::blocked(
+                    &envelope::FORMAT,
+                    evidence.at(FILE, &receipt.pointer),
+                ))
             }
         };
         if let Err(fault) = checked {
@@ -73,23 +92,49 @@ impl Handler for ByRecipe {
 
     fn unsigned_parts(&self, receipt: &Json, recipes: &[Recipe]) -> Vec<String> {
         let layout = matching(receipt, recipes).next();
-        layout.map_or(Vec::new(), |layout| layout.coverage.unsigned_parts(receipt, &[]))
+        layout.map_or(Vec::new(), |layout| {
+            layout.coverage.unsigned_parts(receipt, &[])
+        })
     }
 }
 
-fn check_by(layout: &Layout, checklist: &mut Checklist, receipt: &Receipt, context: &Context) -> Result<(), Fault> {
+fn check_by(
+    layout: &Layout,
+    checklist: &mut Checklist,
+    receipt: &Receipt,
+    context: &Context,
+) -> Result<(), Fault> {
     let value = &receipt.value;
     let signed = layout.coverage.signed_part(value);
-    if signed.as_ref().and_then(Json::as_object).is_some_and(has_rules_of_its_own) {
-        let evidence = Evidence::says("What it signs is a record of a built-in format, whose rules a recipe would skip.")
-            .advise("Ask for the receipt in that format's own envelope.");
-        return Err(Fault::blocked(&envelope::FORMAT, evidence.at(FILE, &receipt.pointer)));
+    if signed
+        .as_ref()
+        .and_then(Json::as_object)
+        .is_some_and(has_rules_of_its_own)
+    {
+        let evidence = Evidence::says(
+            "What it signs is a record of a built-in format, whose rules a recipe would skip.",
+        )
+        .advise("Ask for the receipt in that format's own envelope.");
+        return Err(Fault::blocked(
+            &envelope::FORMAT,
+            evidence.at(FILE, &receipt.pointer),
+        ));
     }
     envelope::pass_format(checklist, &layout.name, FILE, &receipt.pointer);
-    envelope::check_wrapper(checklist, receipt, signed.as_ref().and_then(Json::as_object));
+    envelope::check_wrapper(
+        checklist,
+        receipt,
+        signed.as_ref().and_then(Json::as_object),
+    );
     let Some(signed) = signed else {
-        let message = format!("{} is not an object, so nothing is signed.", quoted(&layout.coverage.signed));
-        return Err(Fault::failed(&MEMBERS, Evidence::says(message).at(FILE, &receipt.pointer)));
+        let message = format!(
+            "{} is not an object, so nothing is signed.",
+            quoted(&layout.coverage.signed)
+        );
+        return Err(Fault::failed(
+            &MEMBERS,
+            Evidence::says(message).at(FILE, &receipt.pointer),
+        ));
     };
 
     let statement = Statement::new(layout.style.write(&signed), layout.framing.clone());
@@ -103,8 +148,12 @@ fn check_by(layout: &Layout, checklist: &mut Checklist, receipt: &Receipt, conte
     envelope::check_unsigned(checklist, &UNSIGNED, RECEIPT, "", &unsigned);
 
     let chain = layout.chain.as_ref();
-    checklist.facts.link = chain.map(|chain| Box::new(chain.link_of(value, &statement.text, layout.style)));
-    checklist.show(|| Document { home: Home::At(receipt.pointer.clone()), ..document(layout, value, &statement) });
+    checklist.facts.link =
+        chain.map(|chain| Box::new(chain.link_of(value, &statement.text, layout.style)));
+    checklist.show(|| Document {
+        home: Home::At(receipt.pointer.clone()),
+        ..document(layout, value, &statement)
+    });
     if layout.framing.hash.is_some() {
         checklist.show(|| Document::hash(&statement.message()));
     }
@@ -138,7 +187,14 @@ fn note_facts(layout: &Layout, checklist: &mut Checklist, receipt: &Json, signed
     checklist.facts.subject = subject;
 }
 
-fn check_signature(layout: &Layout, checklist: &mut Checklist, receipt: &Json, signed: &Json, statement: &Arc<Statement>, context: &Context) {
+fn check_signature(
+    layout: &Layout,
+    checklist: &mut Checklist,
+    receipt: &Json,
+    signed: &Json,
+    statement: &Arc<Statement>,
+    context: &Context,
+) {
     let at = |pointer: &Option<String>| receipt.at(pointer.as_deref()?);
     let key_id = at(&layout.key_id).and_then(as_text);
     let candidate = Candidate {
@@ -146,18 +202,31 @@ fn check_signature(layout: &Layout, checklist: &mut Checklist, receipt: &Json, s
         signature: read_signature(layout, receipt),
         spelling: receipt.at(&layout.signature).and_then(Json::as_str),
         key_id: key_id.as_deref(),
-        key_id_is_signed: layout.key_id.as_ref().is_some_and(|pointer| layout.coverage.covers(pointer)),
+        key_id_is_signed: layout
+            .key_id
+            .as_ref()
+            .is_some_and(|pointer| layout.coverage.covers(pointer)),
         presented: at(&layout.key).and_then(signature_only::presented_key),
     };
-    let signed_time_at = layout.time.as_deref().filter(|pointer| layout.coverage.covers(pointer));
+    let signed_time_at = layout
+        .time
+        .as_deref()
+        .filter(|pointer| layout.coverage.covers(pointer));
     let time = match (signed_time_at, &checklist.facts.time) {
         (Some(pointer), Some(stated)) => ReceiptTime::At(stated.time, pointer),
         _ => ReceiptTime::Absent,
     };
-    let signing = Signing { trust: &context.trust, document: RECEIPT, reading_rules: &READING_RULES, time };
+    let signing = Signing {
+        trust: &context.trust,
+        document: RECEIPT,
+        reading_rules: &READING_RULES,
+        time,
+    };
     signing.check(checklist, vec![candidate], || Hints {
         written_from: Some((signed.clone(), layout.style)),
-        time: signed_time_at.and_then(|pointer| layout.coverage.relative(pointer)).map(str::to_owned),
+        time: signed_time_at
+            .and_then(|pointer| layout.coverage.relative(pointer))
+            .map(str::to_owned),
         ..Hints::default()
     });
 }
@@ -176,19 +245,31 @@ fn read_signature(layout: &Layout, receipt: &Json) -> Result<Signature, Fault> {
 }
 
 fn check_numbers(layout: &Layout, checklist: &mut Checklist, signed: &Json) {
-    let is_rounded = |value: &Json| value.as_number().is_some_and(Number::is_rounded_by_rfc_8785);
+    let is_rounded = |value: &Json| {
+        value
+            .as_number()
+            .is_some_and(Number::is_rounded_by_rfc_8785)
+    };
     let rounds = layout.style.numbers == Numbers::Doubles && signed.any(&is_rounded);
     checklist.require(&NUMBERS, !rounds, || {
-        let pointer = signed.pointer_to(|_, value| is_rounded(value)).unwrap_or_default();
-        Evidence::says("The file has an integer that the signed text rounds.")
-            .at(RECEIPT, [layout.coverage.signed.as_str(), &pointer].concat())
+        let pointer = signed
+            .pointer_to(|_, value| is_rounded(value))
+            .unwrap_or_default();
+        Evidence::says("The file has an integer that the signed text rounds.").at(
+            RECEIPT,
+            [layout.coverage.signed.as_str(), &pointer].concat(),
+        )
     });
 }
 
 /// The receipt, with the bytes that its signed part gives.
 pub fn document(layout: &Layout, receipt: &Json, statement: &Statement) -> Document {
     let bytes = statement.framing.preimage(&statement.text).into_owned();
-    let bytes_name = if layout.framing.hash.is_some() { "Text, signed as its hash" } else { "Signed bytes" };
+    let bytes_name = if layout.framing.hash.is_some() {
+        "Text, signed as its hash"
+    } else {
+        "Signed bytes"
+    };
     let coverage = &layout.coverage;
     Document {
         json: layout.framing.prefix.len()..bytes.len(),

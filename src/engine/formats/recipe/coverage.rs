@@ -38,7 +38,10 @@ impl Coverage {
 
     /// Those of the pointers that lead into the signed object, as pointers from there.
     fn inside<'a>(&'a self, pointers: &'a [String]) -> impl Iterator<Item = &'a str> {
-        pointers.iter().filter_map(|pointer| self.relative(pointer)).filter(|relative| !relative.is_empty())
+        pointers
+            .iter()
+            .filter_map(|pointer| self.relative(pointer))
+            .filter(|relative| !relative.is_empty())
     }
 
     /// A pointer as seen from the signed object, if it leads there.
@@ -56,7 +59,9 @@ impl Coverage {
         let is_chosen = |only: &Vec<String>| only.iter().any(|member| lies_within(pointer, member));
         lies_within(pointer, &self.signed)
             && self.only.as_ref().is_none_or(is_chosen)
-            && !self.exceptions().any(|exception| lies_within(pointer, exception))
+            && !self
+                .exceptions()
+                .any(|exception| lies_within(pointer, exception))
     }
 
     /// The outermost parts of a receipt that are not signed. It goes into a part where one of the
@@ -64,15 +69,28 @@ impl Coverage {
     pub fn unsigned_parts(&self, receipt: &Json, landmarks: &[&str]) -> Vec<String> {
         let mut landmarks = landmarks.to_vec();
         landmarks.push(&self.signed);
-        landmarks.extend(self.only.iter().flatten().chain(self.exceptions()).map(String::as_str));
+        landmarks.extend(
+            self.only
+                .iter()
+                .flatten()
+                .chain(self.exceptions())
+                .map(String::as_str),
+        );
         let mut parts = Vec::new();
         self.collect_unsigned(receipt, &mut String::new(), &landmarks, &mut parts);
         parts
     }
 
-    fn collect_unsigned(&self, value: &Json, pointer: &mut String, landmarks: &[&str], parts: &mut Vec<String>) {
+    fn collect_unsigned(
+        &self,
+        value: &Json,
+        pointer: &mut String,
+        landmarks: &[&str],
+        parts: &mut Vec<String>,
+    ) {
         let has_children = value.children().next().is_some();
-        let leads_further = |landmark: &&str| landmark.len() > pointer.len() && lies_within(landmark, pointer);
+        let leads_further =
+            |landmark: &&str| landmark.len() > pointer.len() && lies_within(landmark, pointer);
         if !has_children || !landmarks.iter().any(leads_further) {
             if !self.covers(pointer) && !self.is_as_signed(value, pointer) {
                 parts.push(pointer.clone());
@@ -89,7 +107,8 @@ impl Coverage {
 
     /// Whether the file has the very stand-in that is signed in this member's place.
     fn is_as_signed(&self, value: &Json, pointer: &String) -> bool {
-        (value.as_str() == Some("") && self.blank.contains(pointer)) || (value.is_null() && self.null.contains(pointer))
+        (value.as_str() == Some("") && self.blank.contains(pointer))
+            || (value.is_null() && self.null.contains(pointer))
     }
 }
 

@@ -50,7 +50,10 @@ impl Encoding {
     pub fn parse(pattern: &str) -> Option<Self> {
         Alphabet::ALL.into_iter().find_map(|alphabet| {
             let prefix = pattern.strip_suffix(alphabet.placeholder())?;
-            Some(Self { prefix: prefix.to_owned(), alphabet })
+            Some(Self {
+                prefix: prefix.to_owned(),
+                alphabet,
+            })
         })
     }
 

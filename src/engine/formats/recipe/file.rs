@@ -10,7 +10,9 @@ use super::chain::Chaining;
 use super::coverage::Coverage;
 use super::encoding::Encoding;
 use super::layout::{Hash, Layout, Wrapping};
-use crate::engine::json::{self, Json, Numbers, Order, Spacing, Style, is_pointer, lies_within, quoted};
+use crate::engine::json::{
+    self, Json, Numbers, Order, Spacing, Style, is_pointer, lies_within, quoted,
+};
 
 const VERSION: i64 = 1;
 
@@ -72,25 +74,37 @@ pub struct Fault {
 
 impl From<toml::de::Error> for Fault {
     fn from(error: toml::de::Error) -> Self {
-        Self { offset: error.span().map_or(0, |span| span.start), cause: error.message().to_owned() }
+        Self {
+            offset: error.span().map_or(0, |span| span.start),
+            cause: error.message().to_owned(),
+        }
     }
 }
 
 fn fault(word: &Word, cause: &str) -> Fault {
-    Fault { offset: word.span().start, cause: format!("{} {cause}", quoted(word.get_ref())) }
+    Fault {
+        offset: word.span().start,
+        cause: format!("{} {cause}", quoted(word.get_ref())),
+    }
 }
 
 pub fn read(text: &str) -> Result<Layout, Fault> {
     let version = toml::from_str::<Versioned>(text)?.recipe_version;
     if *version.get_ref() != VERSION {
         let cause = format!("this release reads recipe_version {VERSION} only");
-        return Err(Fault { offset: version.span().start, cause });
+        return Err(Fault {
+            offset: version.span().start,
+            cause,
+        });
     }
     let file: File = toml::from_str(text)?;
     let coverage = coverage(&file)?;
     let signature = pointer(&file.signature)?;
     if coverage.covers(&signature) {
-        return Err(fault(&file.signature, "is the signature, yet it is among the signed bytes; omit or blank it"));
+        return Err(fault(
+            &file.signature,
+            "is the signature, yet it is among the signed bytes; omit or blank it",
+        ));
     }
     Ok(Layout {
         name: name(&file.name)?,
@@ -98,14 +112,20 @@ pub fn read(text: &str) -> Result<Layout, Fault> {
         signature,
         encoding: encoding(&file.encoding)?,
         style: style(&file.style)?,
-        framing: Wrapping { prefix: file.prefix, hash: file.hash.as_ref().map(hash).transpose()? },
+        framing: Wrapping {
+            prefix: file.prefix,
+            hash: file.hash.as_ref().map(hash).transpose()?,
+        },
         key_id: optional_pointer(&file.key_id)?,
         key: optional_pointer(&file.key)?,
         time: optional_pointer(&file.time)?,
         says: optional_pointer(&file.says)?,
         subject: optional_pointer(&file.subject)?,
         allow_unsigned: pointers(&file.allow_unsigned)?,
-        chain: file.chain.map(|table| chain(table, &coverage)).transpose()?,
+        chain: file
+            .chain
+            .map(|table| chain(table, &coverage))
+            .transpose()?,
         coverage,
     })
 }
@@ -122,7 +142,10 @@ fn pointer(word: &Word) -> Result<String, Fault> {
     const MAX_DEPTH: usize = 127;
     let text = word.get_ref();
     if !is_pointer(text) || text.matches('/').count() > MAX_DEPTH {
-        return Err(fault(word, "is not a JSON Pointer, such as \"/proof/value\""));
+        return Err(fault(
+            word,
+            "is not a JSON Pointer, such as \"/proof/value\"",
+        ));
     }
     Ok(text.clone())
 }
@@ -172,8 +195,15 @@ fn encoding(word: &Word) -> Result<Encoding, Fault> {
 }
 
 fn hash(word: &Word) -> Result<Hash, Fault> {
-    let known = Hash::ALL.into_iter().find(|hash| hash.name() == word.get_ref());
-    known.ok_or_else(|| fault(word, &format!("is not one of {}", Hash::ALL.map(Hash::name).join(", "))))
+    let known = Hash::ALL
+        .into_iter()
+        .find(|hash| hash.name() == word.get_ref());
+    known.ok_or_else(|| {
+        fault(
+            word,
+            &format!("is not one of {}", Hash::ALL.map(Hash::name).join(", ")),
+        )
+    })
 }
 
 /// Each id that `style` takes, with what it changes.
@@ -194,7 +224,10 @@ fn style(words: &[Word]) -> Result<Style, Fault> {
     let mut style = Style::default();
     for word in words {
         let Some((_, apply)) = STYLES.iter().find(|(id, _)| id == word.get_ref()) else {
-            return Err(fault(word, &format!("is not one of {}", STYLES.map(|(id, _)| id).join(", "))));
+            return Err(fault(
+                word,
+                &format!("is not one of {}", STYLES.map(|(id, _)| id).join(", ")),
+            ));
         };
         let spacing = style.spacing;
         apply(&mut style);
@@ -208,10 +241,21 @@ fn style(words: &[Word]) -> Result<Style, Fault> {
 fn chain(table: ChainTable, coverage: &Coverage) -> Result<Chaining, Fault> {
     let link = pointer(&table.link)?;
     if !coverage.covers(&link) {
-        return Err(fault(&table.link, "is the chain's link, yet it is not signed, so anyone could rebuild the chain"));
+        return Err(fault(
+            &table.link,
+            "is the chain's link, yet it is not signed, so anyone could rebuild the chain",
+        ));
     }
     if table.start.iter().any(String::is_empty) {
-        return Err(fault(&table.link, "has an empty start, under which every link would start a chain"));
+        return Err(fault(
+            &table.link,
+            "has an empty start, under which every link would start a chain",
+        ));
     }
-    Ok(Chaining { link, encoding: encoding(&table.encoding)?, of: optional_pointer(&table.of)?, start: table.start })
+    Ok(Chaining {
+        link,
+        encoding: encoding(&table.encoding)?,
+        of: optional_pointer(&table.of)?,
+        start: table.start,
+    })
 }

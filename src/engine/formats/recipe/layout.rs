@@ -34,9 +34,12 @@ pub struct Layout {
 impl Layout {
     pub fn matches(&self, receipt: &Json) -> bool {
         if self.matches.is_empty() {
-            return receipt.at(&self.coverage.signed).is_some() && self.signature_in(receipt).is_some();
+            return receipt.at(&self.coverage.signed).is_some()
+                && self.signature_in(receipt).is_some();
         }
-        self.matches.iter().all(|(pointer, value)| receipt.at(pointer) == Some(value))
+        self.matches
+            .iter()
+            .all(|(pointer, value)| receipt.at(pointer) == Some(value))
     }
 
     pub fn signature_in(&self, receipt: &Json) -> Option<Signature> {
@@ -46,8 +49,13 @@ impl Layout {
 
     /// The unsigned members that need no warning.
     pub fn excused(&self) -> Vec<&str> {
-        let own = [&self.signature].into_iter().chain(&self.key_id).chain(&self.key);
-        own.chain(&self.allow_unsigned).map(String::as_str).collect()
+        let own = [&self.signature]
+            .into_iter()
+            .chain(&self.key_id)
+            .chain(&self.key);
+        own.chain(&self.allow_unsigned)
+            .map(String::as_str)
+            .collect()
     }
 }
 
@@ -61,7 +69,12 @@ pub enum Hash {
 }
 
 impl Hash {
-    pub const ALL: [Self; 4] = [Self::Sha256, Self::Sha512, Self::Sha256Hex, Self::Sha256Labelled];
+    pub const ALL: [Self; 4] = [
+        Self::Sha256,
+        Self::Sha512,
+        Self::Sha256Hex,
+        Self::Sha256Labelled,
+    ];
 
     /// Its name in a recipe.
     pub fn name(self) -> &'static str {

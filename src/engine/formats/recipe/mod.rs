@@ -42,13 +42,22 @@ struct Contents {
 impl Recipe {
     /// Reads a recipe in TOML.
     pub fn parse(bytes: &[u8]) -> Result<Self, RecipeError> {
-        let text = decode_text(bytes).map_err(|error| RecipeError { line: 1, cause: error.to_string() })?;
+        let text = decode_text(bytes).map_err(|error| RecipeError {
+            line: 1,
+            cause: error.to_string(),
+        })?;
         match file::read(&text) {
-            Ok(layout) => Ok(Self(Arc::new(Contents { text: text.into_owned(), layout }))),
+            Ok(layout) => Ok(Self(Arc::new(Contents {
+                text: text.into_owned(),
+                layout,
+            }))),
             Err(fault) => {
                 let before = text.bytes().take(fault.offset);
                 let line = 1 + before.filter(|&byte| byte == b'\n').count();
-                Err(RecipeError { line, cause: fault.cause })
+                Err(RecipeError {
+                    line,
+                    cause: fault.cause,
+                })
             }
         }
     }

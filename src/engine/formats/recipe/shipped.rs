@@ -18,7 +18,10 @@ const TEXTS: [&str; 9] = [
 ];
 
 static SHIPPED: LazyLock<Vec<Recipe>> = LazyLock::new(|| {
-    #[expect(clippy::expect_used, reason = "the texts are part of the program, and a test loads them")]
+    #[expect(
+        clippy::expect_used,
+        reason = "the texts are part of the program, and a test loads them"
+    )]
     let parse = |text: &&str| Recipe::parse(text.as_bytes()).expect("a shipped recipe is valid");
     TEXTS.iter().map(parse).collect()
 });
@@ -29,8 +32,10 @@ impl Recipe {
         &SHIPPED
     }
 
-    pub(crate) fn shipped_for(object: &Object) -> Option<&'static Self> {
+    pub(in crate::engine) fn shipped_for(object: &Object) -> Option<&'static Self> {
         let value = Json::Object(object.clone());
-        SHIPPED.iter().find(|recipe| recipe.layout().matches(&value))
+        SHIPPED
+            .iter()
+            .find(|recipe| recipe.layout().matches(&value))
     }
 }

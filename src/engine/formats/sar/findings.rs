@@ -28,7 +28,10 @@ pub fn compare(table: &Table, actions: &Actions, findings: &mut Findings) {
             }
         }
         let verdict = |number: u32| table.row(number).traits.says();
-        let differ = |rows: &Vec<u32>| rows.iter().any(|&number| verdict(number) != verdict(rows[0]));
+        let differ = |rows: &Vec<u32>| {
+            rows.iter()
+                .any(|&number| verdict(number) != verdict(rows[0]))
+        };
         let rows: Vec<_> = by_key.into_values().filter(differ).flatten().collect();
         if !rows.is_empty() {
             findings.add(&VERDICTS_DIFFER, Some(task.subject), rows);

@@ -31,7 +31,13 @@ pub const ECHOED: [&str; 1] = ["verdict"];
 const RECEIPT: &str = "Receipt";
 const SOURCE: &str = "SAR v0.1; the issuer's published source";
 /// What a receipt has beside its core.
-const ENVELOPE_MEMBERS: [&str; 5] = ["receipt_id", "sig", "sig_alg", "sar_version", "receipt_version"];
+const ENVELOPE_MEMBERS: [&str; 5] = [
+    "receipt_id",
+    "sig",
+    "sig_alg",
+    "sar_version",
+    "receipt_version",
+];
 
 static ALGORITHM: Rule = Rule {
     id: "envelope.algorithm",
@@ -92,7 +98,11 @@ macro_rules! format_of {
 
 static V0_1_FORMAT: Format = format_of!("SAR/0.1", "SAR", payload::RULES);
 static V0_2_FORMAT: Format = format_of!("SAR/0.2", "SAR 0.2", payload::RULES);
-static CANDIDATE_FORMAT: Format = format_of!("SAR/0.2-candidate", "SAR 0.2-candidate", payload::CANDIDATE_RULES);
+static CANDIDATE_FORMAT: Format = format_of!(
+    "SAR/0.2-candidate",
+    "SAR 0.2-candidate",
+    payload::CANDIDATE_RULES
+);
 
 #[derive(Debug)]
 pub struct Sar(Version);
@@ -159,12 +169,22 @@ impl Handler for Sar {
     }
 
     fn unsigned_parts(&self, receipt: &Json, _: &[Recipe]) -> Vec<String> {
-        let is_signed = |name: &str| receipt.as_object().is_some_and(|object| self.0.signs(object, name));
+        let is_signed = |name: &str| {
+            receipt
+                .as_object()
+                .is_some_and(|object| self.0.signs(object, name))
+        };
         other_members(receipt, "", is_signed)
     }
 }
 
-fn check_receipt(version: Version, checklist: &mut Checklist, receipt: &Receipt, object: &Object, context: &Context) {
+fn check_receipt(
+    version: Version,
+    checklist: &mut Checklist,
+    receipt: &Receipt,
+    object: &Object,
+    context: &Context,
+) {
     let fields = Fields::new(object, RECEIPT, "", &payload::MEMBERS);
     let signature = check_envelope(version, checklist, &receipt.value, fields);
     let statement = Statement::new(version.write_core(object), Hashed);
@@ -172,10 +192,17 @@ fn check_receipt(version: Version, checklist: &mut Checklist, receipt: &Receipt,
     let stated_digest = object.text("receipt_id").and_then(Digest::parse);
 
     let request = Request {
-        signer: Signer { name: object.text("verifier_kid"), role: Role::KEY_ID },
+        signer: Signer {
+            name: object.text("verifier_kid"),
+            role: Role::KEY_ID,
+        },
         statement: Ok(statement.clone()),
         signature,
-        self_check: if stated_digest == Some(digest) { SelfCheck::DigestMatches } else { SelfCheck::Nothing },
+        self_check: if stated_digest == Some(digest) {
+            SelfCheck::DigestMatches
+        } else {
+            SelfCheck::Nothing
+        },
         key_need: signature::key_by_name,
         guess: None,
         document: RECEIPT,
@@ -194,44 +221,93 @@ fn check_receipt(version: Version, checklist: &mut Checklist, receipt: &Receipt,
 
     checklist.show(|| Document {
         home: Home::At(receipt.pointer.clone()),
-        ..Document::signed(RECEIPT, "Core, signed as SHA-256", Some(receipt.value.clone()), statement.text.clone())
+        ..Document::signed(
+            RECEIPT,
+            "Core, signed as SHA-256",
+            Some(receipt.value.clone()),
+            statement.text.clone(),
+        )
     });
     checklist.show(|| Document::hash(&digest.0));
 }
 
 /// Checks the members that no signature covers, and returns the signature.
-fn check_envelope(version: Version, checklist: &mut Checklist, receipt: &Json, fields: Fields) -> Result<Signature, &'static Rule> {
+fn check_envelope(
+    version: Version,
+    checklist: &mut Checklist,
+    receipt: &Json,
+    fields: Fields,
+) -> Result<Signature, &'static Rule> {
     let object = fields.object;
     if object.has("sig_alg") {
         fields.require_word(checklist, &ALGORITHM, "sig_alg", &["Ed25519"]);
     } else {
-        checklist.skip(&ALGORITHM, "The receipt names no algorithm, so it is Ed25519.");
+        checklist.skip(
+            &ALGORITHM,
+            "The receipt names no algorithm, so it is Ed25519.",
+        );
     }
 
-    let base64 = if version == Version::Candidate { URL_SAFE_NO_PAD } else { URL_SAFE_PAD_INDIFFERENT };
-    let digits = object.text("sig").and_then(|text| text.strip_prefix("base64url:"));
+    let base64 = if version == Version::Candidate {
+        URL_SAFE_NO_PAD
+    } else {
+        URL_SAFE_PAD_INDIFFERENT
+    };
+    let digits = object
+        .text("sig")
+        .and_then(|text| text.strip_prefix("base64url:"));
     let signature = digits.and_then(|digits| fixed_base64::<64>(&base64, digits));
-    checklist.require(&ENCODING, signature.is_some(), || fields.misfit("sig", "base64url: and 64 bytes"));
+    checklist.require(&ENCODING, signature.is_some(), || {
+        fields.misfit("sig", "base64url: and 64 bytes")
+    });
 
     let is_expected = |name: &str| ENVELOPE_MEMBERS.contains(&name) || version.signs(object, name);
-    envelope::check_unsigned(checklist, &UNSIGNED, RECEIPT, "", &other_members(receipt, "", is_expected));
+    envelope::check_unsigned(
+        checklist,
+        &UNSIGNED,
+        RECEIPT,
+        "",
+        &other_members(receipt, "", is_expected),
+    );
     signature.map(Signature::from).ok_or(&ENCODING)
 }
 
-fn check_receipt_id(version: Version, checklist: &mut Checklist, fields: Fields, digest: Digest, stated: Option<Digest>) {
+fn check_receipt_id(
+    version: Version,
+    checklist: &mut Checklist,
+    fields: Fields,
+    digest: Digest,
+    stated: Option<Digest>,
+) {
     checklist.require(&RECEIPT_ID, stated == Some(digest), || {
-        let found = fields.object.get("receipt_id").map_or("nothing".to_owned(), Json::preview);
+        let found = fields
+            .object
+            .get("receipt_id")
+            .map_or("nothing".to_owned(), Json::preview);
         let evidence = Evidence::says("receipt_id is not the digest of the core as it stands.");
-        fields.cite(evidence.versus(quoted(&digest.to_string()), found), "receipt_id")
+        fields.cite(
+            evidence.versus(quoted(&digest.to_string()), found),
+            "receipt_id",
+        )
     });
     if let Some(stated) = stated.filter(|&stated| stated != digest) {
         let value = version.core(fields.object);
-        checklist.facts.leads.push(Lead::Digest(FailedDigest { rule: &RECEIPT_ID, value, stated }));
+        checklist.facts.leads.push(Lead::Digest(FailedDigest {
+            rule: &RECEIPT_ID,
+            value,
+            stated,
+        }));
     }
 }
 
-fn key_demands<'a>(version: Version, object: &'a Object, time: &Result<StatedTime, &'static Rule>) -> KeyDemands<'a> {
-    let profile = object.text("receipt_profile").filter(|_| version == Version::Candidate);
+fn key_demands<'a>(
+    version: Version,
+    object: &'a Object,
+    time: &Result<StatedTime, &'static Rule>,
+) -> KeyDemands<'a> {
+    let profile = object
+        .text("receipt_profile")
+        .filter(|_| version == Version::Candidate);
     KeyDemands {
         usage: Some("sar_settlement_witness_signing"),
         if_reserved: Outcome::Fail,

@@ -78,17 +78,27 @@ pub const RULES: &[&Rule] = &[&MEMBERS, &VERDICT, &TIMESTAMP];
 pub const CANDIDATE_RULES: &[&Rule] = &[&MEMBERS, &VERDICT, &TIMESTAMP, &PROPERTIES, &BASIS];
 
 /// Decides the rules about the core, and returns its time.
-pub fn check(version: Version, checklist: &mut Checklist, fields: Fields) -> Result<StatedTime, &'static Rule> {
+pub fn check(
+    version: Version,
+    checklist: &mut Checklist,
+    fields: Fields,
+) -> Result<StatedTime, &'static Rule> {
     check_members(version, checklist, fields);
     let strings = fields.all_strings();
     strings.require_word(checklist, &VERDICT, "verdict", &VERDICTS);
     let time = strings.time(checklist, &TIMESTAMP, "ts");
     if version == Version::Candidate {
         match fields.object.get("properties").and_then(Json::as_object) {
-            Some(properties) => check_properties(checklist, properties, fields.object.text("verdict")),
+            Some(properties) => {
+                check_properties(checklist, properties, fields.object.text("verdict"))
+            }
             None => checklist.block(&PROPERTIES, &MEMBERS),
         }
-        match fields.object.get("verification_basis").and_then(Json::as_object) {
+        match fields
+            .object
+            .get("verification_basis")
+            .and_then(Json::as_object)
+        {
             Some(basis) => check_basis(checklist, basis),
             None => checklist.block(&BASIS, &MEMBERS),
         }
@@ -102,7 +112,11 @@ fn check_members(version: Version, checklist: &mut Checklist, fields: Fields) {
         let pointers = version.core_members(object).map(|name| format!("/{name}"));
         Evidence::default().at_each(RECEIPT, pointers)
     });
-    let is_unsafe_number = |value: &Json| value.as_number().is_some_and(|number| number.as_i64().is_none());
+    let is_unsafe_number = |value: &Json| {
+        value
+            .as_number()
+            .is_some_and(|number| number.as_i64().is_none())
+    };
     for name in version.core_members(object) {
         let value = object.get(name).unwrap_or(&Json::Null);
         let (expected, fits) = match name {
@@ -124,28 +138,57 @@ fn has_text(value: &Json) -> bool {
 
 fn check_properties(checklist: &mut Checklist, properties: &Object, verdict: Option<&str>) {
     let fields = Fields::new(properties, RECEIPT, "/properties", &PROPERTIES);
-    checklist.pass(&PROPERTIES, || Evidence::default().at(RECEIPT, "/properties"));
-    let is_allowed = |name: &&str| properties.text(name).is_some_and(|value| PROPERTY_VALUES.contains(&value));
-    if let Some(name) = PROPERTY_NAMES.into_iter().chain(properties.names()).find(|name| !is_allowed(name)) {
-        return checklist.record(&PROPERTIES, Outcome::Fail, fields.misfit(name, "pass, fail or unknown"));
+    checklist.pass(&PROPERTIES, || {
+        Evidence::default().at(RECEIPT, "/properties")
+    });
+    let is_allowed = |name: &&str| {
+        properties
+            .text(name)
+            .is_some_and(|value| PROPERTY_VALUES.contains(&value))
+    };
+    if let Some(name) = PROPERTY_NAMES
+        .into_iter()
+        .chain(properties.names())
+        .find(|name| !is_allowed(name))
+    {
+        return checklist.record(
+            &PROPERTIES,
+            Outcome::Fail,
+            fields.misfit(name, "pass, fail or unknown"),
+        );
     }
     let Some(position) = VERDICTS.iter().position(|known| Some(*known) == verdict) else {
         return checklist.block(&PROPERTIES, &VERDICT);
     };
     let expected = PROPERTY_VALUES[position];
     if properties.text(PROPERTY_NAMES[0]) != Some(expected) {
-        let evidence = fields.misfit(PROPERTY_NAMES[0], &format!("{expected}, as the verdict {} needs", VERDICTS[position]));
+        let evidence = fields.misfit(
+            PROPERTY_NAMES[0],
+            &format!("{expected}, as the verdict {} needs", VERDICTS[position]),
+        );
         checklist.record(&PROPERTIES, Outcome::Fail, evidence.at(RECEIPT, "/verdict"));
     }
 }
 
 fn check_basis(checklist: &mut Checklist, basis: &Object) {
     let fields = Fields::new(basis, RECEIPT, "/verification_basis", &BASIS);
-    checklist.pass(&BASIS, || Evidence::default().at(RECEIPT, "/verification_basis"));
+    checklist.pass(&BASIS, || {
+        Evidence::default().at(RECEIPT, "/verification_basis")
+    });
     for name in BASIS_TEXTS {
-        fields.require_type(checklist, name, "a string with text in it", basis.get(name).is_some_and(has_text));
+        fields.require_type(
+            checklist,
+            name,
+            "a string with text in it",
+            basis.get(name).is_some_and(has_text),
+        );
     }
     for name in BASIS_DIGESTS {
-        fields.require_type(checklist, name, "a sha256: digest", basis.text(name).and_then(Digest::parse).is_some());
+        fields.require_type(
+            checklist,
+            name,
+            "a sha256: digest",
+            basis.text(name).and_then(Digest::parse).is_some(),
+        );
     }
 }

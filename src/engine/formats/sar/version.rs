@@ -5,7 +5,15 @@ use crate::engine::json::{Json, Object, Style};
 const COUNTERPARTY: &str = "counterparty";
 
 /// Each core's members. The last joins only some cores.
-const CLASSIC_CORE: [&str; 7] = ["task_id_hash", "verdict", "confidence", "reason_code", "ts", "verifier_kid", COUNTERPARTY];
+const CLASSIC_CORE: [&str; 7] = [
+    "task_id_hash",
+    "verdict",
+    "confidence",
+    "reason_code",
+    "ts",
+    "verifier_kid",
+    COUNTERPARTY,
+];
 const CANDIDATE_CORE: [&str; 10] = [
     "receipt_profile",
     "receipt_version",
@@ -40,13 +48,19 @@ impl Version {
         if !is_any_version(object) {
             return None;
         }
-        let stated = |name| object.get(name).map(|value| value.as_str().unwrap_or_default());
+        let stated = |name| {
+            object
+                .get(name)
+                .map(|value| value.as_str().unwrap_or_default())
+        };
         let profile = stated("receipt_profile");
         if !matches!(profile, None | Some(PLAIN_PROFILE | BOUND_PROFILE)) {
             return None;
         }
         match (stated("receipt_version"), stated("sar_version")) {
-            (Some("0.2-candidate"), None | Some("0.1" | "0.2" | "0.2-candidate")) => profile.map(|_| Self::Candidate),
+            (Some("0.2-candidate"), None | Some("0.1" | "0.2" | "0.2-candidate")) => {
+                profile.map(|_| Self::Candidate)
+            }
             (None | Some("0.1"), None | Some("0.1")) => Some(Self::V0_1),
             (None | Some("0.1" | "0.2"), None | Some("0.1" | "0.2")) => Some(Self::V0_2),
             _ => None,
@@ -55,12 +69,19 @@ impl Version {
 
     /// The members of its core, in the specification's order.
     pub fn order(self) -> &'static [&'static str] {
-        if self == Self::Candidate { &CANDIDATE_CORE } else { &CLASSIC_CORE }
+        if self == Self::Candidate {
+            &CANDIDATE_CORE
+        } else {
+            &CLASSIC_CORE
+        }
     }
 
     /// The members that this receipt's core must have.
     pub fn core_members(self, receipt: &Object) -> impl Iterator<Item = &'static str> {
-        self.order().iter().copied().filter(move |name| self.signs(receipt, name))
+        self.order()
+            .iter()
+            .copied()
+            .filter(move |name| self.signs(receipt, name))
     }
 
     pub fn signs(self, receipt: &Object, name: &str) -> bool {
@@ -71,7 +92,10 @@ impl Version {
             return receipt.text("receipt_profile") == Some(BOUND_PROFILE);
         }
         let is_portable = receipt.has("receipt_version") && receipt.has("sig_alg");
-        !is_portable && receipt.text(COUNTERPARTY).is_some_and(|party| !party.trim().is_empty())
+        !is_portable
+            && receipt
+                .text(COUNTERPARTY)
+                .is_some_and(|party| !party.trim().is_empty())
     }
 
     /// The receipt with its counterparty as that is signed: trimmed, before the candidate.
@@ -85,7 +109,10 @@ impl Version {
     }
 
     pub fn core(self, receipt: &Object) -> Json {
-        Json::Object(self.normalised(receipt).filtered(|name| self.signs(receipt, name)))
+        Json::Object(
+            self.normalised(receipt)
+                .filtered(|name| self.signs(receipt, name)),
+        )
     }
 
     pub fn write_core(self, receipt: &Object) -> String {

@@ -66,19 +66,46 @@ pub struct Observation<'a> {
 
 /// Reads the checks in a body's `ds_conditional_release`.
 pub fn criteria(profile: Option<&Json>) -> Result<Vec<Criterion<'_>>, NoSpec> {
-    let no_spec = |code, cause, pointer: &str| NoSpec { code, cause, pointer: pointer.to_owned() };
+    let no_spec = |code, cause, pointer: &str| NoSpec {
+        code,
+        cause,
+        pointer: pointer.to_owned(),
+    };
     let Some(profile) = profile.and_then(Json::as_object) else {
-        return Err(no_spec(MISSING_PROFILE, "the body has no ds_conditional_release object", ""));
+        return Err(no_spec(
+            MISSING_PROFILE,
+            "the body has no ds_conditional_release object",
+            "",
+        ));
     };
     let Some(spec) = profile.get("acceptance_spec").and_then(Json::as_object) else {
-        return Err(no_spec(MISSING_SPEC, "the body has no acceptance_spec object", PROFILE_AT));
+        return Err(no_spec(
+            MISSING_SPEC,
+            "the body has no acceptance_spec object",
+            PROFILE_AT,
+        ));
     };
-    if spec.given("evaluator_type").is_some_and(|kind| kind.as_str() != Some("deterministic")) {
-        return Err(no_spec(INVALID_SPEC, "the evaluator_type is not deterministic", &format!("{SPEC_AT}/evaluator_type")));
+    if spec
+        .given("evaluator_type")
+        .is_some_and(|kind| kind.as_str() != Some("deterministic"))
+    {
+        return Err(no_spec(
+            INVALID_SPEC,
+            "the evaluator_type is not deterministic",
+            &format!("{SPEC_AT}/evaluator_type"),
+        ));
     }
     let Some(checks) = spec.get("checks").and_then(Json::as_array) else {
-        let pointer = if spec.has("checks") { CHECKS_AT } else { SPEC_AT };
-        return Err(no_spec(INVALID_SPEC, "the spec's checks are not an array", pointer));
+        let pointer = if spec.has("checks") {
+            CHECKS_AT
+        } else {
+            SPEC_AT
+        };
+        return Err(no_spec(
+            INVALID_SPEC,
+            "the spec's checks are not an array",
+            pointer,
+        ));
     };
     let mut criteria = Vec::with_capacity(checks.len());
     for (index, check) in checks.iter().enumerate() {
@@ -106,8 +133,13 @@ impl<'a> Criterion<'a> {
             Some(_) => return Err("a check has an unknown failure_behavior"),
         };
         let references = check.get("external_refs").and_then(Json::as_object);
-        let is_digest = |(_, reference): (_, &Json)| reference.as_str().and_then(Digest::parse).is_some();
-        if !references.into_iter().flat_map(Object::members).all(is_digest) {
+        let is_digest =
+            |(_, reference): (_, &Json)| reference.as_str().and_then(Digest::parse).is_some();
+        if !references
+            .into_iter()
+            .flat_map(Object::members)
+            .all(is_digest)
+        {
             return Err("a check has an external reference that is not a digest");
         }
         let inputs = check.get("inputs").and_then(Json::as_object);
@@ -116,7 +148,13 @@ impl<'a> Criterion<'a> {
             path => path.and_then(Json::as_str),
         };
         let expected = check.get("expected").unwrap_or(&Json::Null);
-        Ok(Self { kind, test, path, expected, if_unsatisfied })
+        Ok(Self {
+            kind,
+            test,
+            path,
+            expected,
+            if_unsatisfied,
+        })
     }
 
     /// Whether the two forms could make it come out differently.
@@ -133,7 +171,10 @@ impl<'a> Criterion<'a> {
     }
 
     fn threshold(&self) -> Option<(&'a str, &'a Json)> {
-        Some((self.expected.get("op")?.as_str()?, self.expected.get("value")?))
+        Some((
+            self.expected.get("op")?.as_str()?,
+            self.expected.get("value")?,
+        ))
     }
 
     /// It is none if the threshold is malformed.
@@ -148,7 +189,11 @@ impl<'a> Criterion<'a> {
             _ => return None,
         };
         let bound = bound.as_number()?;
-        Some(value.as_number().is_some_and(|number| test(number.compare(bound))))
+        Some(
+            value
+                .as_number()
+                .is_some_and(|number| test(number.compare(bound))),
+        )
     }
 }
 
@@ -159,7 +204,9 @@ pub fn steps(path: &str) -> Option<impl Iterator<Item = &str>> {
 }
 
 fn resolve<'a>(output: &'a Json, path: &str) -> Option<&'a Json> {
-    steps(path)?.try_fold(output, |value, name| value.get(name).filter(|_| !name.is_empty()))
+    steps(path)?.try_fold(output, |value, name| {
+        value.get(name).filter(|_| !name.is_empty())
+    })
 }
 
 /// Applies criteria to one output.
@@ -171,7 +218,10 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(output: &'a Json) -> Self {
-        Self { output, digests: HashMap::default() }
+        Self {
+            output,
+            digests: HashMap::default(),
+        }
     }
 
     pub fn observe(&mut self, criterion: &Criterion<'a>, form: Form) -> Observation<'a> {
@@ -182,7 +232,10 @@ impl<'a> Evaluator<'a> {
             (Test::Equals, _, Some(value)) => Some(form.are_equal(value, criterion.expected)),
             (Test::Threshold, _, Some(value)) => criterion.meets_threshold(value),
             (Test::Hash, Some(path), Some(value)) => {
-                let digests = *self.digests.entry(path).or_insert_with(|| Digests::of(value));
+                let digests = *self
+                    .digests
+                    .entry(path)
+                    .or_insert_with(|| Digests::of(value));
                 digest = digests.under(form);
                 let expected = criterion.expected.as_str().and_then(Digest::parse);
                 expected.map(|expected| digest == Some(expected))

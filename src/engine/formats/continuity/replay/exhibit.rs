@@ -33,7 +33,10 @@ impl Material {
             digest = piece.and_then(|piece| piece.link);
             linked.extend(piece);
         }
-        let mut exhibits: Vec<_> = linked.iter().map(|piece| Exhibit::new(piece, Outcome::Pass)).collect();
+        let mut exhibits: Vec<_> = linked
+            .iter()
+            .map(|piece| Exhibit::new(piece, Outcome::Pass))
+            .collect();
         for (piece, _) in self.offered_for(ActionKey::of(subject)) {
             let rival = linked.iter().find(|linked| linked.kind == piece.kind);
             match rival {
@@ -51,11 +54,28 @@ impl Exhibit {
         let value = piece.value();
         let text = |pointer| value.at(pointer).and_then(Json::as_str).unwrap_or_default();
         let (title, summary) = match piece.kind {
-            Kind::Commitment => ("committed", format!("{} by {}", text("/action_type"), text("/agent_id"))),
-            Kind::Request => ("request", format!("{} {}{}", text("/method"), text("/target/host"), text("/target/path"))),
+            Kind::Commitment => (
+                "committed",
+                format!("{} by {}", text("/action_type"), text("/agent_id")),
+            ),
+            Kind::Request => (
+                "request",
+                format!(
+                    "{} {}{}",
+                    text("/method"),
+                    text("/target/host"),
+                    text("/target/path")
+                ),
+            ),
             Kind::Body => ("body", value.preview()),
             Kind::Output => ("output", format!("unsigned: {}", value.preview())),
         };
-        Self { title, summary, outcome, provenance: piece.provenance().cloned(), value }
+        Self {
+            title,
+            summary,
+            outcome,
+            provenance: piece.provenance().cloned(),
+            value,
+        }
     }
 }

@@ -42,7 +42,11 @@ impl Digests {
         let issuer = Digest::of(Form::Issuer.style().write(value).as_bytes());
         let canonical = if !forms_could_differ(value) {
             Some(issuer)
-        } else if value.any(&|inner| inner.as_number().is_some_and(Number::is_rounded_by_rfc_8785)) {
+        } else if value.any(&|inner| {
+            inner
+                .as_number()
+                .is_some_and(Number::is_rounded_by_rfc_8785)
+        }) {
             None
         } else {
             Some(Digest::of(&value.canonical()))
@@ -59,7 +63,9 @@ impl Digests {
 
     /// The first form under which the value has this digest.
     pub fn form_of(self, digest: Digest) -> Option<Form> {
-        Form::BOTH.into_iter().find(|&form| self.under(form) == Some(digest))
+        Form::BOTH
+            .into_iter()
+            .find(|&form| self.under(form) == Some(digest))
     }
 
     /// The digest by which the value is best known.

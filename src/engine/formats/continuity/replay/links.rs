@@ -7,7 +7,9 @@ use super::piece::{ActionKey, Kind, Piece};
 use super::{GROUP, Supply, Target};
 use crate::engine::digest::Digest;
 use crate::engine::formats::continuity::cite;
-use crate::engine::report::{Checklist, Cover, Detail, Evidence, FailedDigest, Gap, Lead, Need, Outcome, Rule};
+use crate::engine::report::{
+    Checklist, Cover, Detail, Evidence, FailedDigest, Gap, Lead, Need, Outcome, Rule,
+};
 
 pub const BODY: &str = "Body";
 
@@ -53,13 +55,34 @@ struct Link {
 }
 
 const fn lacking(reason: &'static str) -> Gap {
-    Gap { reason, needs: Some(Need::Material) }
+    Gap {
+        reason,
+        needs: Some(Need::Material),
+    }
 }
 
 static LINKS: [Link; 3] = [
-    Link { rule: &ACTION_REF, kind: Kind::Commitment, document: "Commitment", member: "action_ref", absent: lacking("No commitment was supplied.") },
-    Link { rule: &REQUEST_DIGEST, kind: Kind::Request, document: "Request", member: "request_digest", absent: lacking("No request was supplied.") },
-    Link { rule: &BODY_DIGEST, kind: Kind::Body, document: BODY, member: "body_digest", absent: lacking("No body was supplied.") },
+    Link {
+        rule: &ACTION_REF,
+        kind: Kind::Commitment,
+        document: "Commitment",
+        member: "action_ref",
+        absent: lacking("No commitment was supplied."),
+    },
+    Link {
+        rule: &REQUEST_DIGEST,
+        kind: Kind::Request,
+        document: "Request",
+        member: "request_digest",
+        absent: lacking("No request was supplied."),
+    },
+    Link {
+        rule: &BODY_DIGEST,
+        kind: Kind::Body,
+        document: BODY,
+        member: "body_digest",
+        absent: lacking("No body was supplied."),
+    },
 ];
 
 /// Where the links lead.
@@ -85,22 +108,47 @@ struct Stated {
 }
 
 /// Decides the three rules.
-pub fn check_links<'a>(checklist: &mut Checklist, target: &Target, supply: &Supply<'a>) -> Followed<'a> {
+pub fn check_links<'a>(
+    checklist: &mut Checklist,
+    target: &Target,
+    supply: &Supply<'a>,
+) -> Followed<'a> {
     if supply.is_empty() {
         for link in &LINKS {
             checklist.leave_undone(link.rule, &link.absent);
         }
-        return Followed { trail: Trail::Incomplete, outputs: Vec::new() };
+        return Followed {
+            trail: Trail::Incomplete,
+            outputs: Vec::new(),
+        };
     }
     let action_ref = target.record.text("action_ref").unwrap_or_default();
     let mut offered = supply.offered(ActionKey::of(action_ref));
-    let trail = follow(checklist, target, supply, &offered, Digest::parse(action_ref));
+    let trail = follow(
+        checklist,
+        target,
+        supply,
+        &offered,
+        Digest::parse(action_ref),
+    );
     offered.retain(|piece| piece.kind == Kind::Output);
-    Followed { trail, outputs: offered }
+    Followed {
+        trail,
+        outputs: offered,
+    }
 }
 
-fn follow<'a>(checklist: &mut Checklist, target: &Target, supply: &Supply<'a>, offered: &[&'a Piece], action: Option<Digest>) -> Trail<'a> {
-    let mut stated = Some(Stated { digest: action, document: target.document });
+fn follow<'a>(
+    checklist: &mut Checklist,
+    target: &Target,
+    supply: &Supply<'a>,
+    offered: &[&'a Piece],
+    action: Option<Digest>,
+) -> Trail<'a> {
+    let mut stated = Some(Stated {
+        digest: action,
+        document: target.document,
+    });
     let mut broken_by = None;
     let mut is_whole = true;
     let mut last = None;
@@ -124,9 +172,16 @@ fn follow<'a>(checklist: &mut Checklist, target: &Target, supply: &Supply<'a>, o
                 }
             }
         }
-        let cover = if is_whole && broken_by.is_none() { Cover::Digests } else { Cover::Nothing };
+        let cover = if is_whole && broken_by.is_none() {
+            Cover::Digests
+        } else {
+            Cover::Nothing
+        };
         checklist.show(|| supply.document(link.document, &choice.piece, choice.form, cover));
-        stated = Some(Stated { digest: choice.piece.link, document: link.document });
+        stated = Some(Stated {
+            digest: choice.piece.link,
+            document: link.document,
+        });
         last = Some(choice.piece);
     }
     match (broken_by, last) {
@@ -146,16 +201,32 @@ struct Choice<'a> {
 }
 
 impl<'a> Choice<'a> {
-    fn make(kind: Kind, digest: Option<Digest>, offered: &[&'a Piece], supply: &Supply<'a>) -> Option<Self> {
+    fn make(
+        kind: Kind,
+        digest: Option<Digest>,
+        offered: &[&'a Piece],
+        supply: &Supply<'a>,
+    ) -> Option<Self> {
         let form_of = |piece: &Piece| piece.digests.form_of(digest?);
-        let misfits = offered.iter().copied().filter(|piece| piece.kind == kind && form_of(piece).is_none());
+        let misfits = offered
+            .iter()
+            .copied()
+            .filter(|piece| piece.kind == kind && form_of(piece).is_none());
         let misfit = misfits.min_by_key(|piece| (!piece.is_object, piece.digests.issuer));
-        let failing = |piece| Self { piece: Cow::Borrowed(piece), form: None, placeholder: None };
+        let failing = |piece| Self {
+            piece: Cow::Borrowed(piece),
+            form: None,
+            placeholder: None,
+        };
         if let Some(piece) = misfit.filter(|piece| piece.is_object) {
             return Some(failing(piece));
         }
         match digest.and_then(|digest| supply.find(kind, digest)) {
-            Some(piece) => Some(Self { form: form_of(&piece), piece, placeholder: misfit }),
+            Some(piece) => Some(Self {
+                form: form_of(&piece),
+                piece,
+                placeholder: misfit,
+            }),
             None => misfit.map(failing),
         }
     }
@@ -168,8 +239,13 @@ fn judge(checklist: &mut Checklist, link: &Link, choice: &Choice, stated: Stated
         (Some(_), _) => Outcome::Warn,
     };
     checklist.record_from(Detail::Problems, link.rule, outcome, || {
-        let found = choice.form.and(stated.digest).unwrap_or(choice.piece.digests.usual());
-        let expected = stated.digest.map_or("a sha256: digest".to_owned(), |digest| digest.to_string());
+        let found = choice
+            .form
+            .and(stated.digest)
+            .unwrap_or(choice.piece.digests.usual());
+        let expected = stated
+            .digest
+            .map_or("a sha256: digest".to_owned(), |digest| digest.to_string());
         describe(link, choice)
             .versus(expected, found.to_string())
             .at(link.document, "")
@@ -178,7 +254,11 @@ fn judge(checklist: &mut Checklist, link: &Link, choice: &Choice, stated: Stated
     if let (Outcome::Fail, Some(stated)) = (outcome, stated.digest)
         && !choice.piece.is_large()
     {
-        let failed = FailedDigest { rule: link.rule, value: choice.piece.value(), stated };
+        let failed = FailedDigest {
+            rule: link.rule,
+            value: choice.piece.value(),
+            stated,
+        };
         checklist.facts.leads.push(Lead::Digest(failed));
     }
     outcome

@@ -53,18 +53,32 @@ impl Material {
     /// Sets the output that was submitted for evaluation. It is offered to every receipt, so use it
     /// with one.
     pub fn set_submitted_output(&mut self, output: Json, origin: &str) {
-        let provenance = Provenance { file: origin.into(), line: None };
+        let provenance = Provenance {
+            file: origin.into(),
+            line: None,
+        };
         self.given_output = Some(Piece::new(Kind::Output, &output, Some(&provenance)));
     }
 
     /// The digests of the bodies that requests name and that no piece has.
     pub fn missing_bodies(&self) -> MissingBodies {
-        let requests = self.pieces.iter().filter(|piece| piece.kind == Kind::Request);
+        let requests = self
+            .pieces
+            .iter()
+            .filter(|piece| piece.kind == Kind::Request);
         let named = requests.filter_map(|request| request.link);
-        MissingBodies(named.filter(|&digest| self.find(Kind::Body, digest).is_none()).collect())
+        MissingBodies(
+            named
+                .filter(|&digest| self.find(Kind::Body, digest).is_none())
+                .collect(),
+        )
     }
 
-    pub(crate) fn of_fixture(value: &Json, fixture: &Object, recipes: &[Recipe]) -> Self {
+    pub(in crate::engine) fn of_fixture(
+        value: &Json,
+        fixture: &Object,
+        recipes: &[Recipe],
+    ) -> Self {
         let mut material = Self::default();
         material.add(Pieces::in_fixture(value, fixture, recipes));
         material
@@ -85,7 +99,13 @@ impl Material {
             }
         }
         if let Some(action) = found.action {
-            self.offer(action, Offer { position, is_in_fixture: found.is_in_fixture });
+            self.offer(
+                action,
+                Offer {
+                    position,
+                    is_in_fixture: found.is_in_fixture,
+                },
+            );
         }
     }
 
@@ -100,11 +120,17 @@ impl Material {
     fn offer(&mut self, action: ActionKey, offer: Offer) {
         let piece = &self.pieces[offer.position as usize];
         let offers = self.by_action.entry(action).or_default();
-        let peers = offers.iter().filter(|known| known.is_in_fixture == offer.is_in_fixture);
+        let peers = offers
+            .iter()
+            .filter(|known| known.is_in_fixture == offer.is_in_fixture);
         let peers = peers.map(|known| &self.pieces[known.position as usize]);
-        let peers = peers.filter(|known| known.kind == piece.kind && known.is_object == piece.is_object);
+        let peers =
+            peers.filter(|known| known.kind == piece.kind && known.is_object == piece.is_object);
         let is_known = peers.clone().any(|known| known.digests == piece.digests);
-        let alike = peers.clone().filter(|known| known.digests.usual() == piece.digests.usual()).count();
+        let alike = peers
+            .clone()
+            .filter(|known| known.digests.usual() == piece.digests.usual())
+            .count();
         if !is_known && alike < MAX_ALIKE && peers.count() < MAX_OFFERS {
             offers.push(offer);
         }
@@ -139,7 +165,9 @@ impl Material {
             let mut objects = HashMap::default();
             for (number, (document, _)) in self.searchable.iter().enumerate() {
                 for (digest, object) in object_digests(document) {
-                    objects.entry(digest).or_insert_with(|| (object.clone(), number));
+                    objects
+                        .entry(digest)
+                        .or_insert_with(|| (object.clone(), number));
                 }
             }
             objects
@@ -150,8 +178,11 @@ impl Material {
     }
 
     /// For each commitment, the digests by which a receipt could name it.
-    pub(crate) fn commitments(&self) -> impl Iterator<Item = Digests> {
-        let commitments = self.pieces.iter().filter(|piece| piece.kind == Kind::Commitment);
+    pub(in crate::engine) fn commitments(&self) -> impl Iterator<Item = Digests> {
+        let commitments = self
+            .pieces
+            .iter()
+            .filter(|piece| piece.kind == Kind::Commitment);
         commitments.map(|piece| piece.digests)
     }
 }
@@ -172,7 +203,7 @@ impl MissingBodies {
         self.0.is_empty()
     }
 
-    pub(crate) fn contains(&self, digest: Digest) -> bool {
+    pub(in crate::engine) fn contains(&self, digest: Digest) -> bool {
         self.0.contains(&digest)
     }
 }

@@ -28,7 +28,11 @@ pub use supply::Supply;
 use crate::engine::json::Object;
 use crate::engine::report::{Check, Checklist, Concern, Group, Outcome, Replay, Rule};
 
-static GROUP: Group = Group { id: "replay", title: "Replay", concern: Concern::Other };
+static GROUP: Group = Group {
+    id: "replay",
+    title: "Replay",
+    concern: Concern::Other,
+};
 
 /// The record, or the expected core, that is replayed.
 pub struct Target<'a> {
@@ -48,7 +52,11 @@ pub struct Refusals {
 
 impl<'a> Target<'a> {
     pub fn new(record: &'a Object, document: &'static str) -> Self {
-        Self { record, document, refusals: Refusals::default() }
+        Self {
+            record,
+            document,
+            refusals: Refusals::default(),
+        }
     }
 }
 

@@ -65,11 +65,22 @@ pub struct Piece {
 impl Piece {
     pub fn new(kind: Kind, value: &Json, provenance: Option<&Provenance>) -> Self {
         let content = match provenance {
-            Some(provenance) => Content::Text(Style::as_written().write(value).as_str().into(), provenance.clone()),
+            Some(provenance) => Content::Text(
+                Style::as_written().write(value).as_str().into(),
+                provenance.clone(),
+            ),
             None => Content::Tree(value.clone()),
         };
-        let link = kind.link_member().and_then(|name| Digest::parse(value.get(name)?.as_str()?));
-        Self { kind, digests: Digests::of(value), link, is_object: value.as_object().is_some(), content }
+        let link = kind
+            .link_member()
+            .and_then(|name| Digest::parse(value.get(name)?.as_str()?));
+        Self {
+            kind,
+            digests: Digests::of(value),
+            link,
+            is_object: value.as_object().is_some(),
+            content,
+        }
     }
 
     pub fn value(&self) -> Json {
@@ -96,7 +107,8 @@ impl Piece {
             Content::Tree(value) => {
                 let count = std::cell::Cell::new(0);
                 value.any(&|inner| {
-                    count.set(count.get() + 1 + inner.as_str().map_or(0, str::len) * VALUES / BYTES);
+                    count
+                        .set(count.get() + 1 + inner.as_str().map_or(0, str::len) * VALUES / BYTES);
                     count.get() > VALUES
                 })
             }

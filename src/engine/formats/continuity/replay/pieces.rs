@@ -67,9 +67,15 @@ impl Pieces {
     /// Finds the pieces in a document, and keeps it in case one of its objects is a body. `origin`
     /// says where it came from, for reports.
     pub fn of(document: &Json, origin: &str) -> Self {
-        let provenance = Provenance { file: origin.into(), line: None };
+        let provenance = Provenance {
+            file: origin.into(),
+            line: None,
+        };
         let pieces = Self::named(document, Some(&provenance), &[]);
-        Self { searchable: Some((document.clone(), Some(provenance))), ..pieces }
+        Self {
+            searchable: Some((document.clone(), Some(provenance))),
+            ..pieces
+        }
     }
 
     /// Whether no piece was found.
@@ -80,43 +86,86 @@ impl Pieces {
     /// Whether this text could hold a piece that is known by a name. It is far quicker than
     /// parsing.
     pub fn could_be_in(text: &[u8]) -> bool {
-        static NAMES: LazyLock<[Finder; 3]> = LazyLock::new(|| ["request_body", "submitted_output", "ds.action_"].map(Finder::new));
+        static NAMES: LazyLock<[Finder; 3]> =
+            LazyLock::new(|| ["request_body", "submitted_output", "ds.action_"].map(Finder::new));
         // A name could be written with `\u` escapes, of `.`, `_` or a letter.
-        let escapes_a_name = |at: usize| matches!(text[at + 4..], [b'2', b'e' | b'E', ..] | [b'5', b'f' | b'F', ..] | [b'6' | b'7', ..]);
-        NAMES.iter().any(|name| name.find(text).is_some()) || memchr::memmem::find_iter(text, b"\\u00").any(escapes_a_name)
+        let escapes_a_name = |at: usize| {
+            matches!(
+                text[at + 4..],
+                [b'2', b'e' | b'E', ..] | [b'5', b'f' | b'F', ..] | [b'6' | b'7', ..]
+            )
+        };
+        NAMES.iter().any(|name| name.find(text).is_some())
+            || memchr::memmem::find_iter(text, b"\\u00").any(escapes_a_name)
     }
 
     /// The pieces that are known by a name.
-    pub(crate) fn named(document: &Json, provenance: Option<&Provenance>, recipes: &[Recipe]) -> Self {
-        let mut search = Search { found: Vec::new(), provenance, enters_fixtures: true };
-        search.value(document, Surroundings::new(Setting::whole(recipes, Medium::Json)));
-        Self { found: search.found, searchable: None }
+    pub(in crate::engine) fn named(
+        document: &Json,
+        provenance: Option<&Provenance>,
+        recipes: &[Recipe],
+    ) -> Self {
+        let mut search = Search {
+            found: Vec::new(),
+            provenance,
+            enters_fixtures: true,
+        };
+        search.value(
+            document,
+            Surroundings::new(Setting::whole(recipes, Medium::Json)),
+        );
+        Self {
+            found: search.found,
+            searchable: None,
+        }
     }
 
     /// Whether [`named`](Self::named) would find any.
-    pub(crate) fn are_in(document: &Json, recipes: &[Recipe]) -> bool {
+    pub(in crate::engine) fn are_in(document: &Json, recipes: &[Recipe]) -> bool {
         !Self::named(document, None, recipes).is_empty()
     }
 
     /// The pieces in a fixture, but not those of another fixture inside it.
     pub(super) fn in_fixture(value: &Json, fixture: &Object, recipes: &[Recipe]) -> Self {
-        let setting = Setting { bundle: Some(fixture), ..Setting::whole(recipes, Medium::Json) };
-        let mut search = Search { found: Vec::new(), provenance: None, enters_fixtures: false };
+        let setting = Setting {
+            bundle: Some(fixture),
+            ..Setting::whole(recipes, Medium::Json)
+        };
+        let mut search = Search {
+            found: Vec::new(),
+            provenance: None,
+            enters_fixtures: false,
+        };
         search.object(value, fixture, Surroundings::new(setting));
-        Self { found: search.found, searchable: Some((value.clone(), None)) }
+        Self {
+            found: search.found,
+            searchable: Some((value.clone(), None)),
+        }
     }
 
     /// The objects in a document that have one of the `wanted` digests, as bodies.
-    pub(crate) fn bodies(document: &Json, wanted: &dyn Fn(Digest) -> bool, reach: Reach, provenance: &Provenance, recipes: &[Recipe]) -> Self {
+    pub(in crate::engine) fn bodies(
+        document: &Json,
+        wanted: &dyn Fn(Digest) -> bool,
+        reach: Reach,
+        provenance: &Provenance,
+        recipes: &[Recipe],
+    ) -> Self {
         let mut pieces = Self::default();
         let mut take = |value: &Json| {
             let piece = Piece::new(Kind::Body, value, Some(provenance));
             if piece.digests.both().into_iter().any(wanted) {
-                pieces.found.push(Found { piece, action: None, is_in_fixture: false, is_placed: true });
+                pieces.found.push(Found {
+                    piece,
+                    action: None,
+                    is_in_fixture: false,
+                    is_placed: true,
+                });
             }
         };
         let setting = Setting::whole(recipes, Medium::Json);
-        let holds_a_fixture = || document.any(&|inner| matches!(classify(inner, setting), Class::Bundle(_)));
+        let holds_a_fixture =
+            || document.any(&|inner| matches!(classify(inner, setting), Class::Bundle(_)));
         if reach == Reach::Given || holds_a_fixture() {
             for (digest, object) in object_digests(document) {
                 if wanted(digest) {
@@ -133,12 +182,18 @@ impl Pieces {
 /// Each object in a document, with its digest under each form. The document is written only once
 /// for each form, however deep it is.
 pub(super) fn object_digests(document: &Json) -> Vec<(Digest, &Json)> {
-    let forms = if forms_could_differ(document) { &Form::BOTH[..] } else { &[Form::Canonical] };
+    let forms = if forms_could_differ(document) {
+        &Form::BOTH[..]
+    } else {
+        &[Form::Canonical]
+    };
     let mut digests = Vec::new();
     for form in forms {
         let (text, objects) = form.style().write_with_objects(document);
         let objects = objects.into_par_iter().with_min_len(16);
-        digests.par_extend(objects.map(|(object, range)| (Digest::of(text[range].as_bytes()), object)));
+        digests.par_extend(
+            objects.map(|(object, range)| (Digest::of(text[range].as_bytes()), object)),
+        );
     }
     digests
 }
@@ -175,12 +230,20 @@ struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     fn new(setting: Setting<'a>) -> Self {
-        Self { setting, is_committed_material: false, string_depth: 0 }
+        Self {
+            setting,
+            is_committed_material: false,
+            string_depth: 0,
+        }
     }
 
     fn child(self, name: Option<&'a str>) -> Self {
         let is_committed_material = self.is_committed_material || name == Some(COMMITTED_MATERIAL);
-        Self { setting: self.setting.known_formats().child(name), is_committed_material, ..self }
+        Self {
+            setting: self.setting.known_formats().child(name),
+            is_committed_material,
+            ..self
+        }
     }
 }
 
@@ -196,8 +259,15 @@ impl Search<'_> {
             Json::Object(object) => self.classified(value, object, around),
             Json::Array(elements) => self.each(elements, around.child(None)),
             Json::String(text) if around.string_depth < MAX_STRING_DEPTH => {
-                let setting = Setting { medium: Medium::Text, ..around.setting };
-                let inside = Surroundings { setting, string_depth: around.string_depth + 1, ..around };
+                let setting = Setting {
+                    medium: Medium::Text,
+                    ..around.setting
+                };
+                let inside = Surroundings {
+                    setting,
+                    string_depth: around.string_depth + 1,
+                    ..around
+                };
                 self.each(&values_in_string(text), inside)
             }
             _ => Named::Nothing,
@@ -235,7 +305,10 @@ impl Search<'_> {
 
     fn fixture(&mut self, value: &Json, fixture: &Object, around: Surroundings) {
         let first = self.found.len();
-        let setting = Setting { bundle: Some(fixture), ..around.setting };
+        let setting = Setting {
+            bundle: Some(fixture),
+            ..around.setting
+        };
         self.object(value, fixture, Surroundings { setting, ..around });
         for found in &mut self.found[first..] {
             found.is_in_fixture = true;
@@ -267,7 +340,12 @@ impl Search<'_> {
 
     fn push(&mut self, kind: Kind, value: &Json) {
         let piece = Piece::new(kind, value, self.provenance);
-        self.found.push(Found { piece, action: None, is_in_fixture: false, is_placed: false });
+        self.found.push(Found {
+            piece,
+            action: None,
+            is_in_fixture: false,
+            is_placed: false,
+        });
     }
 
     /// A piece is for the action of the nearest object around it that has an `action_ref`. No
@@ -277,7 +355,10 @@ impl Search<'_> {
             return;
         }
         let own = object.text("action_ref").map(ActionKey::of);
-        for found in self.found[first..].iter_mut().filter(|found| !found.is_placed) {
+        for found in self.found[first..]
+            .iter_mut()
+            .filter(|found| !found.is_placed)
+        {
             found.action = own;
             found.is_placed = own.is_some();
             if own.is_none() && found.piece.kind == Kind::Output {

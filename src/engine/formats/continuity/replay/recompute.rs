@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::acceptance::{self, CHECKS_AT, Criterion, Evaluator, Met, NoSpec, Observation, PROFILE_MEMBER};
+use super::acceptance::{
+    self, CHECKS_AT, Criterion, Evaluator, Met, NoSpec, Observation, PROFILE_MEMBER,
+};
 use super::form::Form;
 use super::links::BODY;
 use super::memo::Memo;
@@ -49,9 +51,22 @@ pub struct Earned {
     pub evidence: Evidence,
 }
 
-pub fn recompute(body: &Piece, output: Option<&Piece>, stated: Option<&str>, detail: Detail, memo: &Memo) -> Arc<Recomputed> {
+pub fn recompute(
+    body: &Piece,
+    output: Option<&Piece>,
+    stated: Option<&str>,
+    detail: Detail,
+    memo: &Memo,
+) -> Arc<Recomputed> {
     let read_profile = || body.value().get(PROFILE_MEMBER).cloned();
-    let compute = |profile: Option<Json>| Arc::new(apply(profile.as_ref(), output.map(Piece::value), stated, detail));
+    let compute = |profile: Option<Json>| {
+        Arc::new(apply(
+            profile.as_ref(),
+            output.map(Piece::value),
+            stated,
+            detail,
+        ))
+    };
     if !body.is_large() && !output.is_some_and(Piece::is_large) {
         return compute(read_profile());
     }
@@ -61,16 +76,28 @@ pub fn recompute(body: &Piece, output: Option<&Piece>, stated: Option<&str>, det
         stated: stated.map(str::to_owned),
         detail,
     };
-    memo.states.get(question, || compute(memo.profiles.get(body.digests.issuer, read_profile)))
+    memo.states.get(question, || {
+        compute(memo.profiles.get(body.digests.issuer, read_profile))
+    })
 }
 
-fn apply(profile: Option<&Json>, output: Option<Json>, stated: Option<&str>, detail: Detail) -> Recomputed {
+fn apply(
+    profile: Option<&Json>,
+    output: Option<Json>,
+    stated: Option<&str>,
+    detail: Detail,
+) -> Recomputed {
     let spec = acceptance::criteria(profile).map(|criteria| Spec {
         check_count: criteria.len(),
         depends_on_form: criteria.iter().any(Criterion::depends_on_form),
-        earned: output.as_ref().map(|output| earn(&criteria, output, stated, detail)),
+        earned: output
+            .as_ref()
+            .map(|output| earn(&criteria, output, stated, detail)),
     });
-    Recomputed { has_profile: profile.is_some(), spec }
+    Recomputed {
+        has_profile: profile.is_some(),
+        spec,
+    }
 }
 
 fn earn(criteria: &[Criterion], output: &Json, stated: Option<&str>, detail: Detail) -> Earned {
@@ -85,18 +112,38 @@ fn earn(criteria: &[Criterion], output: &Json, stated: Option<&str>, detail: Det
         }
     }
     if Some(state) == stated && detail == Detail::Brief {
-        return Earned { state, evidence: Evidence::default() };
+        return Earned {
+            state,
+            evidence: Evidence::default(),
+        };
     }
-    let observations: Vec<_> = criteria.iter().map(|criterion| evaluator.observe(criterion, form)).collect();
-    Earned { state, evidence: describe(criteria, &observations, state, detail) }
+    let observations: Vec<_> = criteria
+        .iter()
+        .map(|criterion| evaluator.observe(criterion, form))
+        .collect();
+    Earned {
+        state,
+        evidence: describe(criteria, &observations, state, detail),
+    }
 }
 
-fn describe(criteria: &[Criterion], observations: &[Observation], state: &str, detail: Detail) -> Evidence {
+fn describe(
+    criteria: &[Criterion],
+    observations: &[Observation],
+    state: &str,
+    detail: Detail,
+) -> Evidence {
     let is_met = |index: &usize| observations[*index].met == Met::Satisfied;
     let (met, unmet): (Vec<_>, Vec<_>) = (0..criteria.len()).partition(is_met);
-    let message = format!("The output (unsigned) meets {} of {} acceptance checks, which gives {state}.", met.len(), criteria.len());
+    let message = format!(
+        "The output (unsigned) meets {} of {} acceptance checks, which gives {state}.",
+        met.len(),
+        criteria.len()
+    );
     let telling = if unmet.is_empty() { &met } else { &unmet };
-    let pointers = telling.iter().map(|&index| pointer(&criteria[index], &observations[index]).unwrap_or_default());
+    let pointers = telling
+        .iter()
+        .map(|&index| pointer(&criteria[index], &observations[index]).unwrap_or_default());
     let mut evidence = Evidence::says(message).at_each(OUTPUT, pointers);
 
     let mut shown = [unmet, met].concat();
@@ -117,12 +164,26 @@ fn pointer(criterion: &Criterion, observation: &Observation) -> Option<String> {
     Some(steps.fold(String::new(), |pointer, name| Path::join(&pointer, name)))
 }
 
-fn with_step(evidence: Evidence, index: usize, criterion: &Criterion, observation: &Observation) -> Evidence {
+fn with_step(
+    evidence: Evidence,
+    index: usize,
+    criterion: &Criterion,
+    observation: &Observation,
+) -> Evidence {
     let (outcome, message) = match (observation.met, criterion.if_unsatisfied) {
         (Met::Satisfied, _) => (Outcome::Pass, "The output satisfies this acceptance check."),
-        (Met::Unsatisfied, "FAIL") => (Outcome::Fail, "The output does not satisfy this check, which gives FAIL."),
-        (Met::Unsatisfied, _) => (Outcome::Warn, "The output does not satisfy this check, which gives INDETERMINATE."),
-        (Met::Unevaluable, _) => (Outcome::Blocked, "This check cannot be evaluated, which gives INDETERMINATE."),
+        (Met::Unsatisfied, "FAIL") => (
+            Outcome::Fail,
+            "The output does not satisfy this check, which gives FAIL.",
+        ),
+        (Met::Unsatisfied, _) => (
+            Outcome::Warn,
+            "The output does not satisfy this check, which gives INDETERMINATE.",
+        ),
+        (Met::Unevaluable, _) => (
+            Outcome::Blocked,
+            "This check cannot be evaluated, which gives INDETERMINATE.",
+        ),
     };
     let found = match (observation.digest, observation.value) {
         (Some(digest), _) => quoted(&digest.to_string()),
@@ -133,6 +194,8 @@ fn with_step(evidence: Evidence, index: usize, criterion: &Criterion, observatio
         .expected(criterion.describe_expected(), found)
         .at_each(OUTPUT, pointer(criterion, observation))
         .at(BODY, format!("{CHECKS_AT}/{index}"));
-    let path = criterion.path.map_or("no path".to_owned(), |path| quoted(path).trim_matches('"').to_owned());
+    let path = criterion.path.map_or("no path".to_owned(), |path| {
+        quoted(path).trim_matches('"').to_owned()
+    });
     evidence.step(format!("{path} {}", criterion.kind), outcome, step)
 }

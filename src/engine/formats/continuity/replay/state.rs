@@ -9,7 +9,8 @@ use crate::engine::formats::continuity::cite;
 use crate::engine::json::{Json, quoted};
 use crate::engine::report::{Checklist, Cover, Detail, Evidence, Gap, Need, Outcome, Rule};
 
-const DETERMINISTIC_POLICY: &str = "policy:default-settlement/sar-402-deterministic-conditional-release-v1";
+const DETERMINISTIC_POLICY: &str =
+    "policy:default-settlement/sar-402-deterministic-conditional-release-v1";
 
 static STATE: Rule = Rule {
     id: "replay.state",
@@ -41,10 +42,22 @@ static SUBSTANCE: Rule = Rule {
 
 pub const RULES: &[&Rule] = &[&STATE, &REASON_CODE, &SUBSTANCE];
 
-static TIMEOUT: Gap = Gap { reason: "A timeout cannot be recomputed.", needs: None };
-static NO_SPEC: Gap = Gap { reason: "The action commits to no acceptance spec, and the policy is not the deterministic one.", needs: None };
-static NO_ACTION: Gap = Gap { reason: "The action was not supplied in full.", needs: Some(Need::Material) };
-static NO_OUTPUT: Gap = Gap { reason: "The submitted output was not supplied.", needs: Some(Need::Output) };
+static TIMEOUT: Gap = Gap {
+    reason: "A timeout cannot be recomputed.",
+    needs: None,
+};
+static NO_SPEC: Gap = Gap {
+    reason: "The action commits to no acceptance spec, and the policy is not the deterministic one.",
+    needs: None,
+};
+static NO_ACTION: Gap = Gap {
+    reason: "The action was not supplied in full.",
+    needs: Some(Need::Material),
+};
+static NO_OUTPUT: Gap = Gap {
+    reason: "The submitted output was not supplied.",
+    needs: Some(Need::Output),
+};
 
 pub fn state_follows(checklist: &Checklist) -> bool {
     checklist.outcome(&STATE) == Outcome::Pass && checklist.outcome(&REASON_CODE) == Outcome::Pass
@@ -53,7 +66,10 @@ pub fn state_follows(checklist: &Checklist) -> bool {
 /// Decides every replay rule of an evaluation.
 pub fn check_evaluation(checklist: &mut Checklist, target: &Target, supply: &Supply) {
     let Followed { trail, outputs } = check_links(checklist, target, supply);
-    let output = outputs.iter().copied().min_by_key(|output| output.digests.issuer);
+    let output = outputs
+        .iter()
+        .copied()
+        .min_by_key(|output| output.digests.issuer);
     if let Some(output) = output {
         checklist.show(|| supply.document(OUTPUT, output, None, Cover::Nothing));
     }
@@ -88,7 +104,10 @@ fn leave_undone(checklist: &mut Checklist, gap: &'static Gap) {
 
 fn applies(target: &Target, recomputed: &Recomputed) -> bool {
     recomputed.has_profile
-        || target.record.text("reason_code").is_some_and(|code| REASON_CODES.contains(&code))
+        || target
+            .record
+            .text("reason_code")
+            .is_some_and(|code| REASON_CODES.contains(&code))
         || has_deterministic_policy(target)
 }
 
@@ -100,7 +119,8 @@ fn has_deterministic_policy(target: &Target) -> bool {
 fn outputs_differ(outputs: &[&Piece], spec: Option<&Spec>) -> bool {
     let form_matters = spec.is_some_and(|spec| spec.depends_on_form);
     outputs.windows(2).any(|pair| {
-        pair[0].digests.usual() != pair[1].digests.usual() || (form_matters && pair[0].digests != pair[1].digests)
+        pair[0].digests.usual() != pair[1].digests.usual()
+            || (form_matters && pair[0].digests != pair[1].digests)
     })
 }
 
@@ -120,7 +140,8 @@ fn check_against_spec(checklist: &mut Checklist, target: &Target, spec: &Spec) {
         }
     }
     compare_reason(checklist, target, None, || {
-        Evidence::says("The committed spec is valid, which gives no reason code.").at(BODY, CHECKS_AT)
+        Evidence::says("The committed spec is valid, which gives no reason code.")
+            .at(BODY, CHECKS_AT)
     });
     if target.record.text("evaluation_state") != Some("PASS") {
         return checklist.skip(&SUBSTANCE, "The receipt is not a PASS.");
@@ -133,28 +154,67 @@ fn check_against_spec(checklist: &mut Checklist, target: &Target, spec: &Spec) {
 }
 
 fn check_without_spec(checklist: &mut Checklist, target: &Target, no_spec: &NoSpec) {
-    let NoSpec { code, cause, pointer } = no_spec;
-    let because = |result: &str| Evidence::says(format!("The committed action gives {result}: {cause}.")).at(BODY, pointer);
-    compare_state(checklist, target, "INDETERMINATE", || because("INDETERMINATE"));
+    let NoSpec {
+        code,
+        cause,
+        pointer,
+    } = no_spec;
+    let because = |result: &str| {
+        Evidence::says(format!("The committed action gives {result}: {cause}.")).at(BODY, pointer)
+    };
+    compare_state(checklist, target, "INDETERMINATE", || {
+        because("INDETERMINATE")
+    });
     compare_reason(checklist, target, Some(code), || because(code));
     checklist.skip(&SUBSTANCE, "There is no valid spec.");
 }
 
-fn compare_state(checklist: &mut Checklist, target: &Target, recomputed: &str, evidence: impl FnOnce() -> Evidence) {
+fn compare_state(
+    checklist: &mut Checklist,
+    target: &Target,
+    recomputed: &str,
+    evidence: impl FnOnce() -> Evidence,
+) {
     match target.refusals.state {
         Some(refusal) => checklist.block(&STATE, refusal),
-        None => compare(checklist, &STATE, target, "evaluation_state", Some(recomputed), evidence),
+        None => compare(
+            checklist,
+            &STATE,
+            target,
+            "evaluation_state",
+            Some(recomputed),
+            evidence,
+        ),
     }
 }
 
-fn compare_reason(checklist: &mut Checklist, target: &Target, recomputed: Option<&str>, evidence: impl FnOnce() -> Evidence) {
+fn compare_reason(
+    checklist: &mut Checklist,
+    target: &Target,
+    recomputed: Option<&str>,
+    evidence: impl FnOnce() -> Evidence,
+) {
     match target.refusals.reason {
         Some(refusal) => checklist.block(&REASON_CODE, refusal),
-        None => compare(checklist, &REASON_CODE, target, "reason_code", recomputed, evidence),
+        None => compare(
+            checklist,
+            &REASON_CODE,
+            target,
+            "reason_code",
+            recomputed,
+            evidence,
+        ),
     }
 }
 
-fn compare(checklist: &mut Checklist, rule: &'static Rule, target: &Target, member: &str, recomputed: Option<&str>, evidence: impl FnOnce() -> Evidence) {
+fn compare(
+    checklist: &mut Checklist,
+    rule: &'static Rule,
+    target: &Target,
+    member: &str,
+    recomputed: Option<&str>,
+    evidence: impl FnOnce() -> Evidence,
+) {
     let stated = target.record.get(member);
     let outcome = if stated.map(Json::as_str) == recomputed.map(Some) {
         Outcome::Pass
@@ -166,10 +226,14 @@ fn compare(checklist: &mut Checklist, rule: &'static Rule, target: &Target, memb
     checklist.record_from(Detail::Problems, rule, outcome, || {
         let mut evidence = evidence();
         if outcome == Outcome::Warn {
-            evidence.message.push_str(" The receipt names another policy, whose rules may differ.");
+            evidence
+                .message
+                .push_str(" The receipt names another policy, whose rules may differ.");
         }
         let expected = recomputed.map_or("none".to_owned(), quoted);
         let found = stated.map_or("none".to_owned(), Json::preview);
-        evidence.expected(expected, found).at(target.document, format!("/{member}"))
+        evidence
+            .expected(expected, found)
+            .at(target.document, format!("/{member}"))
     });
 }

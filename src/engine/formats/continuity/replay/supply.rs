@@ -37,19 +37,30 @@ impl<'a> Supply<'a> {
     pub fn around(receipt: &'a Receipt, context: &'a Context) -> Self {
         let surroundings = receipt.surroundings.as_deref();
         let original = surroundings.and_then(|surroundings| surroundings.original.as_deref());
-        let is_the_receipt = |around: &Surroundings| around.root.as_object().zip(receipt.value.as_object()).is_some_and(|(root, own)| root.is(own));
+        let is_the_receipt = |around: &Surroundings| {
+            around
+                .root
+                .as_object()
+                .zip(receipt.value.as_object())
+                .is_some_and(|(root, own)| root.is(own))
+        };
         let is_alone = surroundings.is_some_and(is_the_receipt);
         Self {
             receipt,
             own: None,
-            nearby: surroundings.filter(|_| !is_alone).map(|around| material_in(around, &context.recipes)),
+            nearby: surroundings
+                .filter(|_| !is_alone)
+                .map(|around| material_in(around, &context.recipes)),
             given: &context.material,
             replaced: original.map(|original| material_in(original, &context.recipes)),
         }
     }
 
     pub fn for_fixture(fixture: &'a Receipt, own: &'a Material, context: &'a Context) -> Self {
-        Self { own: Some(own), ..Self::around(fixture, context) }
+        Self {
+            own: Some(own),
+            ..Self::around(fixture, context)
+        }
     }
 
     fn materials(&self) -> impl Iterator<Item = &'a Material> {
@@ -66,7 +77,10 @@ impl<'a> Supply<'a> {
 
     fn is_replaced(&self, piece: &Piece) -> bool {
         let is_from_a_file = piece.provenance().is_some();
-        is_from_a_file && self.replaced.is_some_and(|replaced| replaced.find(piece.kind, piece.digests.issuer).is_some())
+        is_from_a_file
+            && self
+                .replaced
+                .is_some_and(|replaced| replaced.find(piece.kind, piece.digests.issuer).is_some())
     }
 
     /// The pieces that are put forward for an action. Each of them must hold. A fixture takes none
@@ -86,17 +100,31 @@ impl<'a> Supply<'a> {
     }
 
     pub(super) fn find(&self, kind: Kind, digest: Digest) -> Option<Cow<'a, Piece>> {
-        let named = self.materials().filter_map(|material| material.find(kind, digest));
+        let named = self
+            .materials()
+            .filter_map(|material| material.find(kind, digest));
         match named.min_by_key(|piece| preference(piece, digest)) {
             Some(piece) => Some(Cow::Borrowed(piece)),
-            None if kind == Kind::Body => self.materials().find_map(|material| material.search_for_body(digest)),
+            None if kind == Kind::Body => self
+                .materials()
+                .find_map(|material| material.search_for_body(digest)),
             None => None,
         }
     }
 
     /// Shows a piece with its bytes in one form.
-    pub(super) fn document(&self, name: &'static str, piece: &Piece, form: Option<Form>, cover: Cover) -> Document {
-        let usual = if piece.digests.canonical.is_some() { Form::Canonical } else { Form::Issuer };
+    pub(super) fn document(
+        &self,
+        name: &'static str,
+        piece: &Piece,
+        form: Option<Form>,
+        cover: Cover,
+    ) -> Document {
+        let usual = if piece.digests.canonical.is_some() {
+            Form::Canonical
+        } else {
+            Form::Issuer
+        };
         let form = form.unwrap_or(usual);
         let bytes_name = match form {
             Form::Canonical => "Canonical bytes",
@@ -104,8 +132,14 @@ impl<'a> Supply<'a> {
         };
         let value = piece.value();
         let bytes = form.style().write(&value).into_bytes();
-        let home = self.pointer_to(piece, &value).map_or(Home::Elsewhere, Home::At);
-        Document { cover, home, ..Document::plain(name, bytes_name, Some(value), bytes) }
+        let home = self
+            .pointer_to(piece, &value)
+            .map_or(Home::Elsewhere, Home::At);
+        Document {
+            cover,
+            home,
+            ..Document::plain(name, bytes_name, Some(value), bytes)
+        }
     }
 
     /// Where a piece lies in the receipt's own source, if it does.

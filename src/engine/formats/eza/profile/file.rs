@@ -187,8 +187,7 @@ impl Identifier {
             && text.starts_with(|first: char| first.is_ascii_alphanumeric())
             && text.bytes().all(allowed)
     }
-
-    }
+}
 
 impl Describe for Identifier {
     fn describe(&self) -> String {

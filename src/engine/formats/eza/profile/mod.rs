@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use file::File;
-pub(crate) use file::{Decision, Role, Words};
+pub(in crate::engine) use file::{Decision, Role, Words};
 
 use crate::engine::digest::Digest;
 use crate::engine::json::{Json, tokens};
@@ -130,11 +130,11 @@ impl Profile {
         self.0.digest
     }
 
-    pub(crate) fn rules(&self) -> &File {
+    pub(in crate::engine) fn rules(&self) -> &File {
         &self.0.file
     }
 
-    pub(crate) fn closed_objects(&self) -> &BTreeMap<String, Vec<String>> {
+    pub(in crate::engine) fn closed_objects(&self) -> &BTreeMap<String, Vec<String>> {
         &self.0.objects
     }
 }

@@ -40,7 +40,12 @@ pub fn validate(file: &File) -> Result<(), Fault> {
 }
 
 fn vocabulary(file: &File) -> Result<(), Fault> {
-    let File { statuses, decisions, reasons, .. } = file;
+    let File {
+        statuses,
+        decisions,
+        reasons,
+        ..
+    } = file;
     distinct(&[&file.forbidden_names])?;
     distinct(&[&statuses.executed, &statuses.not_executed])?;
     distinct(&decisions.kinds().map(|kind| &kind.words))?;
@@ -91,15 +96,12 @@ fn layout(file: &File) -> Result<(), Fault> {
     let members: Vec<_> = file.members().collect();
     for (index, member) in members.iter().enumerate() {
         let pointer = member.get_ref();
-        ensure(!pointer.is_empty() && is_pointer(pointer),
-            member,
-            || {
-                format!(
-                    "{} is not a JSON Pointer, such as \"/record/decision\"",
-                    quoted(pointer)
-                )
-            },
-        )?;
+        ensure(!pointer.is_empty() && is_pointer(pointer), member, || {
+            format!(
+                "{} is not a JSON Pointer, such as \"/record/decision\"",
+                quoted(pointer)
+            )
+        })?;
         ensure(
             tokens(pointer).all(|name| !file.forbidden_names.has(&name)),
             member,
