@@ -34,12 +34,12 @@ impl Digest {
 
     /// The 64 hex digits alone.
     pub fn hex(&self) -> String {
-        const_hex::encode(self.0)
+        hex::encode(self.0)
     }
 
     /// The first eight hex digits, for headlines.
     pub fn short(&self) -> String {
-        const_hex::encode(&self.0[..4])
+        hex::encode(&self.0[..4])
     }
 }
 

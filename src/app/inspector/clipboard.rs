@@ -125,7 +125,7 @@ fn signed_bytes(receipt: &ReceiptView) -> Result<Clipping, &'static str> {
         return Ok(Clipping::plain(text.to_owned()));
     }
     Ok(Clipping {
-        text: const_hex::encode(&bytes),
+        text: hex::encode(&bytes),
         encoding: " as hex",
     })
 }

@@ -126,7 +126,7 @@ fn findings(diagnosis: Option<&Diagnosis>) -> Vec<Finding<'_>> {
     let proof = diagnosis.and_then(|diagnosis| diagnosis.proof.as_ref());
     let text = |bytes| {
         str::from_utf8(bytes).map_or_else(
-            |_| format!("0x{}", const_hex::encode(bytes)).into(),
+            |_| format!("0x{}", hex::encode(bytes)).into(),
             Cow::Borrowed,
         )
     };
@@ -142,7 +142,7 @@ fn findings(diagnosis: Option<&Diagnosis>) -> Vec<Finding<'_>> {
         key_trusted: proof.key_is_trusted,
         as_it_is: text(&proof.as_it_is),
         as_signed: text(&proof.as_signed),
-        verifies_over_hex: const_hex::encode(&proof.message),
+        verifies_over_hex: hex::encode(&proof.message),
     });
     findings.collect()
 }

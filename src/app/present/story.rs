@@ -139,7 +139,7 @@ pub fn of_diagnosis(theme: Theme, diagnosis: &Diagnosis, extent: Extent) -> Vec<
 /// The two sides of a proof, with a raw digest written in hex.
 pub fn diff_sides(proof: &Proof) -> [Vec<u8>; 2] {
     [&proof.as_it_is, &proof.as_signed].map(|bytes| match str::from_utf8(bytes) {
-        Err(_) if bytes.len() <= 64 => format!("0x{}", const_hex::encode(bytes)).into_bytes(),
+        Err(_) if bytes.len() <= 64 => format!("0x{}", hex::encode(bytes)).into_bytes(),
         _ => bytes.clone(),
     })
 }

@@ -253,6 +253,6 @@ pub fn bad_utf8_evidence(
     let offset = chunk.as_ref().map_or(0, |chunk| chunk.valid().len());
     let bad = chunk.map_or(&[][..], |chunk| chunk.invalid());
     Evidence::says(format!("{what} is not valid UTF-8 at byte {offset}."))
-        .expected("UTF-8", format!("the bytes 0x{}", const_hex::encode(bad)))
+        .expected("UTF-8", format!("the bytes 0x{}", hex::encode(bad)))
         .at_bytes(document, start + offset..start + offset + bad.len())
 }

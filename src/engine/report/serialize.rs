@@ -230,7 +230,7 @@ fn differences(report: &Report) -> Vec<DifferenceJson<'_>> {
                 key_trusted: key.map(|_| *key_is_trusted),
                 as_it_is: text_or_hex(as_it_is),
                 as_signed: text_or_hex(as_signed),
-                verifies_over_hex: const_hex::encode(message),
+                verifies_over_hex: hex::encode(message),
             });
         }
     }

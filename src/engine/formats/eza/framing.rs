@@ -47,11 +47,11 @@ pub static MISTAKES: [Mistake; 4] = [
     Mistake {
         kind: &SIGNED_HEX_TEXT,
         what: "the payload's hex digits, not its bytes",
-        message: |payload| [PREFIX, const_hex::encode(payload).as_bytes()].concat(),
+        message: |payload| [PREFIX, hex::encode(payload).as_bytes()].concat(),
     },
     Mistake {
         kind: &SIGNED_HEX_TEXT,
         what: "the payload's hex digits alone, not the prefix and its bytes",
-        message: |payload| const_hex::encode(payload).into_bytes(),
+        message: |payload| hex::encode(payload).into_bytes(),
     },
 ];

@@ -225,7 +225,7 @@ fn document(receipt: &Receipt, statement: &Statement, tree: Option<Json>) -> Doc
         json: PREFIX.len()..bytes.len(),
         home: Home::Encoded {
             pointer: receipt.member("payload_hex"),
-            encode: |_, new| const_hex::encode(new),
+            encode: |_, new| hex::encode(new),
         },
         ..Document::signed(PAYLOAD, "Signed bytes", tree, bytes)
     }
