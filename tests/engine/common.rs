@@ -1,3 +1,7 @@
+//! Contexts and shorthands that the tests share.
+
+#![allow(dead_code)]
+
 use counterfoil::{Context, Detail, Digest, GivenKey, KeyList, Pieces, Report};
 use serde_json::{Value, json};
 use support::mint::*;
@@ -9,12 +13,10 @@ pub fn given(key: &Key) -> GivenKey {
 /// A context with these bare keys and nothing else.
 pub fn bare(names: &[&str]) -> Context {
     let mut context = Context::default();
-    names.iter().for_each(|name| {
-        context
-            .trust
-            .add_key(given(&Key::named(name)), name)
-            .unwrap()
-    });
+    for name in names {
+        let key = given(&Key::named(name));
+        context.trust.add_key(key, name).unwrap();
+    }
     context
 }
 
@@ -35,7 +37,7 @@ pub fn trusting() -> Context {
 }
 
 pub fn listing(mut context: Context, entries: &[Value]) -> Context {
-    context.trust.set_key_list(
+    context.trust.add_key_list(
         KeyList::parse(json!({"keys": entries}).to_string().as_bytes(), "list").unwrap(),
     );
     context
@@ -50,11 +52,11 @@ pub fn witnessing() -> Context {
 
 pub fn supplying(documents: &[Value]) -> Context {
     let mut context = trusting();
-    documents.iter().for_each(|document| {
+    for document in documents {
         context
             .material
-            .add(Pieces::of(&tree(document), "material"))
-    });
+            .add(Pieces::of(&tree(document), "material"));
+    }
     context
 }
 
@@ -63,7 +65,8 @@ pub fn tree(text: impl ToText) -> counterfoil::json::Json {
 }
 
 pub fn reports(bytes: impl AsRef<[u8]>, context: &Context) -> Vec<Report> {
-    counterfoil::entries(bytes.as_ref())
+    context
+        .entries(bytes.as_ref())
         .map(|entry| entry.verify(context, Detail::Documents))
         .collect()
 }
