@@ -11,6 +11,9 @@ use super::encoding;
 pub struct Digest(pub [u8; 32]);
 
 impl Digest {
+    /// What stands before the colon when it is printed.
+    pub(in crate::engine) const ALGORITHM: &str = "sha256";
+
     /// The digest of these bytes.
     pub fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())

@@ -12,6 +12,7 @@
 //! 7. `find`: the entries in what was read.
 //! 8. `diagnose`, `audit`: what is built on reports.
 
+mod audit;
 mod digest;
 mod encoding;
 mod find;
@@ -25,6 +26,7 @@ mod statement;
 mod time;
 mod trust;
 
+pub use audit::{Audit, Candidate, Cause, CauseKind, Comparison, Completion, KeyUse, Mark, Period, Query, QueryError, Span, TimeUnit, Timeline};
 pub use digest::Digest;
 pub use find::{
     Contents, CountError, EditError, Entry, Ledger, Strays, Value, entries, verify, verify_one,

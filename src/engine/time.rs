@@ -79,6 +79,14 @@ impl Time {
         jiff::fmt::strtime::format(pattern, self.utc()).unwrap_or_default()
     }
 
+    pub(in crate::engine) fn next_nanosecond(self) -> Self {
+        let nanoseconds = (self.nanoseconds + 1) % 1_000_000_000;
+        Self {
+            seconds: self.seconds + i64::from(nanoseconds == 0),
+            nanoseconds,
+        }
+    }
+
     pub(in crate::engine) fn utc(self) -> DateTime {
         EPOCH.saturating_add(SignedDuration::from_secs(self.seconds))
     }

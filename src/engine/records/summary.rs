@@ -60,14 +60,20 @@ pub struct Summary {
     pub first_problem: Option<(&'static Rule, Outcome)>,
     /// For each remark, one bit for each of the format's rules.
     remarks: [u64; 4],
+    /// One bit for each rule that failed, warned or was blocked, even by another rule.
+    not_passed: u64,
 }
 
 impl Summary {
     /// Sums a report up.
     pub fn of(report: &Report) -> Self {
         let mut remarks = [0; 4];
+        let mut not_passed = 0;
         let mut first_problem: Option<(&Rule, Outcome)> = None;
         for (position, check) in (0..).zip(report.checks()) {
+            if !matches!(check.outcome, Outcome::Pass | Outcome::Skipped) {
+                not_passed |= 1_u64.unbounded_shl(position);
+            }
             let Some(remark) = Remark::of(check) else {
                 continue;
             };
@@ -85,6 +91,7 @@ impl Summary {
             has_profile: report.profile().is_some(),
             first_problem,
             remarks,
+            not_passed,
         }
     }
 
@@ -95,7 +102,15 @@ impl Summary {
 
     /// The rules whose checks got this remark.
     pub fn rules(&self, remark: Remark) -> impl Iterator<Item = &'static Rule> + use<> {
-        let bits = self.remarks[remark as usize];
+        self.rules_in(self.remarks[remark as usize])
+    }
+
+    /// The rules that failed, warned or were blocked, even by another rule.
+    pub fn not_passed(&self) -> impl Iterator<Item = &'static Rule> + use<> {
+        self.rules_in(self.not_passed)
+    }
+
+    fn rules_in(&self, bits: u64) -> impl Iterator<Item = &'static Rule> + use<> {
         let used = (u64::BITS - bits.leading_zeros()) as usize;
         let rules = self.format.rules().take(used).enumerate();
         rules
