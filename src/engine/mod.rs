@@ -13,6 +13,7 @@
 //! 8. `diagnose`, `audit`: what is built on reports.
 
 mod audit;
+mod diagnose;
 mod digest;
 mod encoding;
 mod find;
@@ -27,6 +28,7 @@ mod time;
 mod trust;
 
 pub use audit::{Audit, Candidate, Cause, CauseKind, Comparison, Completion, KeyUse, Mark, Period, Query, QueryError, Span, TimeUnit, Timeline};
+pub use diagnose::{Effort, KnownCauses, difference_kinds};
 pub use digest::Digest;
 pub use find::{
     Contents, CountError, EditError, Entry, Ledger, Strays, Value, entries, verify, verify_one,

@@ -29,6 +29,8 @@ impl Lead {
 pub struct FailedDigest {
     pub rule: &'static Rule,
     pub value: Json,
+    /// The order in which the format's specification lists its members.
+    pub order: &'static [&'static str],
     pub stated: Digest,
 }
 
@@ -95,4 +97,10 @@ pub struct Mistake {
     /// The words that follow "The signer signed".
     pub what: &'static str,
     pub message: fn(&[u8]) -> Vec<u8>,
+}
+
+impl PartialEq for Mistake {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.what == other.what
+    }
 }

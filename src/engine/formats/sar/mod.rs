@@ -295,6 +295,7 @@ fn check_receipt_id(
         checklist.facts.leads.push(Lead::Digest(FailedDigest {
             rule: &RECEIPT_ID,
             value,
+            order: version.order(),
             stated,
         }));
     }

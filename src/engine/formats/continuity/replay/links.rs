@@ -257,6 +257,7 @@ fn judge(checklist: &mut Checklist, link: &Link, choice: &Choice, stated: Stated
         let failed = FailedDigest {
             rule: link.rule,
             value: choice.piece.value(),
+            order: &[],
             stated,
         };
         checklist.facts.leads.push(Lead::Digest(failed));

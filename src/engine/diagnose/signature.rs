@@ -1,0 +1,251 @@
+//! One failed signature, and what it takes to try a remedy on it.
+
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use base64::{Engine, alphabet};
+
+use super::change::Change;
+use super::draft::Draft;
+use super::habits::{self, Habits, Writable};
+use crate::engine::encoding;
+use crate::engine::json::Json;
+use crate::engine::report::{Difference, Explanation, FailedSignature};
+use crate::engine::trust::{Credential, Grant, PublicKey, Signature, Trust, TrustedKey};
+
+/// How many keys the costly searches try.
+pub const FEW_KEYS: usize = 3;
+
+/// A way from a receipt to what was signed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remedy {
+    pub habits: Habits,
+    pub change: Option<Change>,
+}
+
+/// What a remedy makes of one receipt.
+pub struct Candidate {
+    pub remedy: Remedy,
+    draft: Draft,
+    text: Vec<u8>,
+    pub message: Vec<u8>,
+}
+
+pub struct Puzzle<'a> {
+    pub failed: &'a FailedSignature,
+    pub draft: Draft,
+    /// The key in the receipt, unless it is a trusted one.
+    pub presented: Option<PublicKey>,
+    trust: &'a Trust,
+    signature: Signature,
+    tree: Option<Json>,
+}
+
+impl<'a> Puzzle<'a> {
+    /// It is none if the signature cannot be read in any encoding.
+    pub fn new(failed: &'a FailedSignature, trust: &'a Trust) -> Option<Self> {
+        let signature = match &failed.signature {
+            Ok(signature) => *signature,
+            Err(spelling) => read_leniently(spelling)?,
+        };
+        let draft = match &failed.hints.written_from {
+            Some((value, style)) => Draft::Members(Writable {
+                value: value.clone(),
+                style: *style,
+                schema_order: failed.hints.order,
+            }),
+            None => Draft::Verbatim(failed.statement.text.clone()),
+        };
+        let presented = failed
+            .presented
+            .and_then(|bytes| PublicKey::new(bytes).ok());
+        let tree = draft.tree();
+        Some(Self {
+            failed,
+            draft,
+            presented,
+            trust,
+            signature,
+            tree,
+        })
+    }
+
+    pub fn tree(&self) -> Option<&Json> {
+        self.tree.as_ref()
+    }
+
+    pub fn at(&self, pointer: &str) -> Option<&Json> {
+        self.tree()?.at(pointer)
+    }
+
+    /// The pointer to the statement's time, and its text.
+    pub fn time(&self) -> Option<(&str, &str)> {
+        let pointer = self.failed.hints.time.as_deref()?;
+        Some((pointer, self.at(pointer)?.as_str()?))
+    }
+
+    /// About how many bytes the longest candidate has.
+    pub fn size(&self) -> usize {
+        let widest = self.tree().map_or(0, habits::widest);
+        widest.max(self.failed.statement.text.len())
+    }
+
+    /// The signer's keys, and then the presented one.
+    pub fn keys(&self) -> impl Iterator<Item = &PublicKey> {
+        self.failed
+            .trusted
+            .iter()
+            .map(TrustedKey::public)
+            .chain(&self.presented)
+    }
+
+    /// The keys under which the statement should verify as it is. Beside a trusted key, the
+    /// presented one is a difference of its own.
+    pub fn own_keys(&self) -> impl Iterator<Item = &PublicKey> {
+        self.keys().take(self.failed.trusted.len().max(1))
+    }
+
+    /// Every key that is trusted for anyone.
+    pub fn supplied_keys(&self) -> impl Iterator<Item = (&'a Grant, &'a TrustedKey)> + use<'a> {
+        self.trust
+            .grants()
+            .iter()
+            .filter_map(|grant| match grant.credential() {
+                Credential::Key(key) => Some((grant, key)),
+                _ => None,
+            })
+    }
+
+    /// Those of them that came from the user.
+    pub fn given_keys(&self) -> impl Iterator<Item = (&'a Grant, &'a TrustedKey)> + use<'a> {
+        self.supplied_keys()
+            .filter(|(grant, _)| !grant.is_built_in())
+    }
+
+    /// It is none if the remedy cannot apply, or leaves everything as it is.
+    pub fn candidate(&self, mut remedy: Remedy) -> Option<Candidate> {
+        // A remedy's habits may explain a receipt that its change means nothing to.
+        let edited = remedy.change.as_ref().and_then(|change| change.draft(self));
+        if edited.is_none() {
+            remedy.change = None;
+        }
+        let is_reencoded = remedy.change == Some(Change::Reencoded);
+        let has_habits = self.draft.members().is_some() && !remedy.habits.is_empty();
+        if is_reencoded != self.failed.signature.is_err() || (edited.is_none() && !has_habits) {
+            return None;
+        }
+        let draft = edited.unwrap_or_else(|| self.draft.clone());
+        let text = draft.write(remedy.habits);
+        let statement = &self.failed.statement;
+        let message = match &remedy.change {
+            Some(Change::Hashed(hashing)) => hashing.of(&statement.framing.preimage(&text)),
+            Some(Change::Mistake(mistake)) => (mistake.message)(&text),
+            Some(Change::LineEnd(end)) => self.message(&[&text, end.as_bytes()].concat()),
+            None | Some(Change::Reformatted(_)) if text == statement.text => return None,
+            _ => self.message(&text),
+        };
+        Some(Candidate {
+            remedy,
+            draft,
+            text,
+            message,
+        })
+    }
+
+    /// Checks the signature over a candidate.
+    pub fn prove(&self, candidate: &Candidate) -> Option<Explanation> {
+        let Candidate {
+            remedy,
+            draft,
+            text,
+            message,
+        } = candidate;
+        let verifies = |key: &&PublicKey| self.verifies(key, message);
+        let key = match &remedy.change {
+            None => self.own_keys().find(verifies),
+            Some(Change::PresentedKey) => self.presented.as_ref().filter(verifies),
+            Some(Change::Key(key)) => Some(&**key).filter(verifies),
+            Some(_) => self.keys().find(verifies),
+        }?;
+
+        let habits = draft
+            .members()
+            .map(|members| members.simplify(remedy.habits, text));
+        let mut differences = habits.unwrap_or_default().differences("The signer");
+        if let Some(change) = &remedy.change {
+            differences.push(change.difference(self, key)?);
+        }
+        let mut explanation = self.explanation(differences, key, text.clone(), message.clone());
+        match &remedy.change {
+            Some(Change::LineEnd(end)) => explanation.as_signed.extend(end.bytes()),
+            // The text is the same, so the diff is of the messages.
+            Some(Change::Hashed(_) | Change::Mistake(_)) => {
+                explanation.as_it_is = self.failed.statement.message().into_owned();
+                explanation.as_signed = message.clone();
+            }
+            _ => {}
+        }
+        Some(explanation)
+    }
+
+    /// Checks the signature over another text, under the first few keys.
+    pub fn prove_text(
+        &self,
+        text: Vec<u8>,
+        difference: impl FnOnce() -> Difference,
+    ) -> Option<Explanation> {
+        let message = self.message(&text);
+        let key = self
+            .keys()
+            .take(FEW_KEYS)
+            .find(|key| self.verifies(key, &message))?;
+        Some(self.explanation(vec![difference()], key, text, message))
+    }
+
+    fn verifies(&self, key: &PublicKey, message: &[u8]) -> bool {
+        key.verifies(message, &self.signature)
+    }
+
+    fn message(&self, text: &[u8]) -> Vec<u8> {
+        self.failed.statement.framing.message(text).into_owned()
+    }
+
+    fn explanation(
+        &self,
+        differences: Vec<Difference>,
+        key: &PublicKey,
+        as_signed: Vec<u8>,
+        message: Vec<u8>,
+    ) -> Explanation {
+        Explanation {
+            rule: self.failed.rule,
+            differences,
+            key: Some(key.fingerprint()),
+            key_is_trusted: self
+                .failed
+                .trusted
+                .iter()
+                .any(|trusted| trusted.public() == key),
+            as_it_is: self.failed.statement.text.clone(),
+            as_signed,
+            message,
+        }
+    }
+}
+
+/// Reads a signature in any encoding that people use for one.
+fn read_leniently(spelling: &str) -> Option<Signature> {
+    let text: String = spelling.rsplit(':').next()?.split_whitespace().collect();
+    let config = GeneralPurposeConfig::new()
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent)
+        .with_decode_allow_trailing_bits(true);
+    let base64 = |alphabet| GeneralPurpose::new(alphabet, config).decode(&text).ok();
+    let readings = [
+        const_hex::decode(&text).ok(),
+        base64(&alphabet::STANDARD),
+        base64(&alphabet::URL_SAFE),
+        encoding::base58(&text),
+    ];
+    readings
+        .into_iter()
+        .flatten()
+        .find_map(|bytes| Signature::from_slice(&bytes))
+}
