@@ -27,7 +27,10 @@ mod statement;
 mod time;
 mod trust;
 
-pub use audit::{Audit, Candidate, Cause, CauseKind, Comparison, Completion, KeyUse, Mark, Period, Query, QueryError, Span, TimeUnit, Timeline};
+pub use audit::{
+    Audit, Candidate, Cause, CauseKind, Comparison, Completion, KeyUse, Mark, Period, Query,
+    QueryError, Span, TimeUnit, Timeline,
+};
 pub use diagnose::{Effort, KnownCauses, difference_kinds};
 pub use digest::Digest;
 pub use find::{
@@ -37,6 +40,7 @@ pub use formats::{
     BindingsError, Context, Exhibit, GivenKey, Material, MissingBodies, Pieces, Profile,
     ProfileError, Provenance, Reach, Recipe, RecipeError, finding_kinds, formats,
 };
+pub use formats::{Draft, NoDraft, Sample, learn};
 pub use read::{
     Block, BlockHeader, MAX_DOCUMENT_BYTES, Pace, ReadError, Reader, StreamError, decode_text,
     read_json,

@@ -21,7 +21,7 @@ pub use continuity::{BindingsError, Exhibit, Material, MissingBodies, Pieces, Pr
 pub use eza::{Profile, ProfileError};
 pub use jws::{Token, tokens_in};
 pub use receipt::{Enclosure, Receipt, Source, Surroundings};
-pub use recipe::{Recipe, RecipeError};
+pub use recipe::{Draft, NoDraft, Recipe, RecipeError, Sample, learn};
 
 use super::json::{Json, Object};
 use super::records::{self, Actions, FindingKind, Findings, Table};

@@ -26,6 +26,12 @@ impl Signature {
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
+
+    /// False if it could hold under no key, as with most 64-byte digests. RFC 8032 has its second
+    /// half below 2^253, so its last three bits are zero.
+    pub fn is_well_formed(&self) -> bool {
+        self.0[63] >> 5 == 0
+    }
 }
 
 impl From<[u8; 64]> for Signature {

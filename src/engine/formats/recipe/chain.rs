@@ -27,7 +27,7 @@ static GAP: FindingKind = FindingKind {
 pub static FINDINGS: [&FindingKind; 2] = [&FORK, &GAP];
 
 /// How a recipe's receipts link to each other.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Chaining {
     pub link: String,
     pub encoding: Encoding,
@@ -39,17 +39,21 @@ pub struct Chaining {
 
 impl Chaining {
     pub fn link_of(&self, receipt: &Json, signed_text: &[u8], style: Style) -> Link {
-        let own = match self.of.as_ref().and_then(|pointer| receipt.at(pointer)) {
-            Some(value) => Digest::of(style.write(value).as_bytes()),
-            None => Digest::of(signed_text),
-        };
         Link {
-            own,
+            own: Self::digest(self.of.as_deref(), receipt, signed_text, style),
             previous: self.previous(receipt),
         }
     }
 
-    fn previous(&self, receipt: &Json) -> Previous {
+    /// The digest by which the next receipt names this one.
+    pub fn digest(of: Option<&str>, receipt: &Json, signed_text: &[u8], style: Style) -> Digest {
+        match of.and_then(|pointer| receipt.at(pointer)) {
+            Some(value) => Digest::of(style.write(value).as_bytes()),
+            None => Digest::of(signed_text),
+        }
+    }
+
+    pub fn previous(&self, receipt: &Json) -> Previous {
         let text = match receipt.at(&self.link) {
             None | Some(Json::Null) => return Previous::None,
             Some(Json::String(text)) => &**text,

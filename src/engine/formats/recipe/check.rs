@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Recipe;
-use super::layout::Layout;
+use super::coverage::Coverage;
+use super::layout::{Layout, Wrapping};
 use crate::engine::formats::envelope::{self, Limits};
 use crate::engine::formats::signature_only::{
     self, Candidate, ENCODING, Fault, MEMBERS, Signing, UNSIGNED,
@@ -152,7 +153,7 @@ fn check_by(
         chain.map(|chain| Box::new(chain.link_of(value, &statement.text, layout.style)));
     checklist.show(|| Document {
         home: Home::At(receipt.pointer.clone()),
-        ..document(layout, value, &statement)
+        ..document(&layout.coverage, &layout.framing, value, &statement)
     });
     if layout.framing.hash.is_some() {
         checklist.show(|| Document::hash(&statement.message()));
@@ -263,16 +264,20 @@ fn check_numbers(layout: &Layout, checklist: &mut Checklist, signed: &Json) {
 }
 
 /// The receipt, with the bytes that its signed part gives.
-pub fn document(layout: &Layout, receipt: &Json, statement: &Statement) -> Document {
+pub fn document(
+    coverage: &Coverage,
+    wrapping: &Wrapping,
+    receipt: &Json,
+    statement: &Statement,
+) -> Document {
     let bytes = statement.framing.preimage(&statement.text).into_owned();
-    let bytes_name = if layout.framing.hash.is_some() {
+    let bytes_name = if wrapping.hash.is_some() {
         "Text, signed as its hash"
     } else {
         "Signed bytes"
     };
-    let coverage = &layout.coverage;
     Document {
-        json: layout.framing.prefix.len()..bytes.len(),
+        json: wrapping.prefix.len()..bytes.len(),
         json_pointer: coverage.signed.clone(),
         blanked: [&coverage.blank[..], &coverage.null].concat(),
         ..Document::signed(RECEIPT, bytes_name, Some(receipt.clone()), bytes)

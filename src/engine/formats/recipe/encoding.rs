@@ -6,6 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
 
 use crate::engine::encoding::base58;
+use crate::engine::json::Json;
+use crate::engine::trust::Signature;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alphabet {
@@ -59,6 +61,10 @@ impl Encoding {
 
     pub fn decode(&self, text: &str) -> Option<Vec<u8>> {
         self.alphabet.decode(text.strip_prefix(&self.prefix)?)
+    }
+
+    pub fn signature(&self, value: &Json) -> Option<Signature> {
+        Signature::from_slice(&self.decode(value.as_str()?)?)
     }
 }
 

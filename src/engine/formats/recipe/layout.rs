@@ -43,8 +43,7 @@ impl Layout {
     }
 
     pub fn signature_in(&self, receipt: &Json) -> Option<Signature> {
-        let text = receipt.at(&self.signature)?.as_str()?;
-        Signature::from_slice(&self.encoding.decode(text)?)
+        self.encoding.signature(receipt.at(&self.signature)?)
     }
 
     /// The unsigned members that need no warning.

@@ -7,6 +7,7 @@ mod coverage;
 mod encoding;
 mod file;
 mod layout;
+mod learn;
 mod shipped;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub use chain::{FINDINGS, compare};
 pub use check::ByRecipe;
 use layout::Layout;
+pub use learn::{Draft, NoDraft, Sample, learn};
 
 use crate::engine::digest::Digest;
 use crate::engine::read::decode_text;
