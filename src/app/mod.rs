@@ -1,11 +1,12 @@
-//! The program around the engine. It is public only for the binary, the tests and the benchmarks, and may change freely.
+//! The program around the engine. It is public only for the binary, the tests and the benchmarks,
+//! and may change freely.
 //!
-//! Imports run one way: `cli` → `inspector` → `output` → `run` → `session`, `present` → `input` → the engine.
+//! Imports run one way: `cli` → `inspector` → `output` → `run` → `present` → `session` → `input` →
+//! the engine.
 
 pub mod cli;
-mod input;
-pub mod inspector;
+pub mod input;
 pub mod output;
 pub mod present;
-mod run;
+pub mod run;
 pub mod session;

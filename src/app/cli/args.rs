@@ -22,7 +22,7 @@ Examples:
   counterfoil verify evaluation.json --key agent:acme:evaluator=evaluator.pub
   counterfoil verify eza.json --key evidence.pub --release-manifest manifest.json
   counterfoil verify sar.json --key-list sar-keys.json --format claim
-  zcat ledger.jsonl.gz | counterfoil verify - --key signer.pub --format json
+  counterfoil verify august.zip server.log.gz --key signer.pub --format json
 
 Exit status: 0 verified, 1 rejected, 2 could not do the job, 3 unverified.";
 
@@ -70,6 +70,9 @@ pub enum Command {
     Bytes {
         /// A file with one receipt, or - for standard input
         path: PathBuf,
+        /// Recognise the layout that this shipped recipe, or the one in this file, describes
+        #[arg(long, value_name = "NAME|FILE")]
+        recipe: Vec<String>,
     },
     /// Write the RFC 8785 form of a JSON document
     #[command(after_help = "Example:\n  counterfoil canon commitment.json | sha256sum")]
@@ -96,7 +99,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Common {
-    /// Files, ledgers and folders, or - for standard input
+    /// Files, logs, folders and archives, or - for standard input
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Use only ASCII characters
@@ -105,8 +108,8 @@ pub struct Common {
     /// Use this many threads [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
-    /// Diagnose the first N failed signatures
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    /// Search for the cause of at most N failures; causes already found are tried on all
+    #[arg(long, value_name = "N", default_value_t = 200)]
     pub diagnose: usize,
     #[command(flatten)]
     pub options: Options,

@@ -10,14 +10,13 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow, bail};
 use clap::{CommandFactory, Parser};
 
-use super::inspector;
 use super::output::explain;
-use super::output::text::Verdict;
+use super::output::text::{Text, Verdict};
 use super::present::theme::Theme;
 use super::run::{Console, Exit, complain};
 use super::session::{Options, Session};
 use crate::Profile;
-use args::{Arguments, Command, Common, ReportFormat, SummaryFormat, Verify};
+use args::{Arguments, Command, Common, Replay, ReportFormat, SummaryFormat, Verify};
 
 pub fn main() -> ExitCode {
     let exit = dispatch(Arguments::parse()).unwrap_or_else(|error| {
@@ -32,22 +31,10 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
         return inspect(arguments.inspect);
     };
     match command {
-        Command::Verify(verify) => judge::reports(
-            &verify.common,
-            Verdict::Status,
-            verify.format.unwrap_or(ReportFormat::Text),
-            verify.verbose,
-        ),
-        Command::Replay(replay) => {
-            let format = if replay.format == SummaryFormat::Json {
-                ReportFormat::Json
-            } else {
-                ReportFormat::Text
-            };
-            judge::reports(&replay.common, Verdict::Replay, format, replay.verbose)
-        }
-        Command::Audit(audit) => judge::audit(&audit),
-        Command::Bytes { path } => tools::bytes(&path),
+        Command::Verify(verify) => verify.run(),
+        Command::Replay(replay) => replay.run(),
+        Command::Audit(_) => bail!("audit is not in this build"),
+        Command::Bytes { path, recipe } => tools::bytes(&path, recipe),
         Command::Canon { path } => tools::canon(&path),
         Command::Explain { check: None } => print(explain::list(theme(false)).as_bytes()),
         Command::Explain { check: Some(id) } => {
@@ -70,35 +57,52 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
     }
 }
 
-fn inspect(
-    Verify {
-        format,
-        verbose,
-        mut common,
-    }: Verify,
-) -> Result<Exit> {
+/// What runs when no command is named.
+fn inspect(mut verify: Verify) -> Result<Exit> {
+    let common = &mut verify.common;
     if common.paths.is_empty() && !io::stdin().is_terminal() {
         common.paths.push("-".into());
     }
-    let theme = theme(common.ascii);
-    let is_interactive = io::stdout().is_terminal() && format.is_none() && !verbose;
+    let is_interactive = io::stdout().is_terminal() && verify.format.is_none() && !verify.verbose;
     match (is_interactive, common.paths.is_empty()) {
         (true, true) if common.options == Options::default() => {
-            inspector::show(inspector::Subject::demo()?, theme)
+            bail!("the demo is not in this build")
         }
         (_, true) => {
             bail!("no path was given; the demo needs a terminal and takes no options (see --help)")
         }
-        (true, false) => inspector::show(
-            inspector::Subject::new(common.open()?, common.paths, common.options)?,
-            theme,
-        ),
-        (false, false) => judge::reports(
-            &common,
-            Verdict::Status,
-            format.unwrap_or(ReportFormat::Text),
-            verbose,
-        ),
+        (true, false) => bail!("the inspector is not in this build"),
+        (false, false) => verify.run(),
+    }
+}
+
+impl Verify {
+    fn run(&self) -> Result<Exit> {
+        let text = Text {
+            theme: theme(self.common.ascii),
+            verdict: Verdict::Status,
+            verbose: self.verbose,
+        };
+        judge::reports(
+            &self.common,
+            text,
+            self.format.unwrap_or(ReportFormat::Text),
+        )
+    }
+}
+
+impl Replay {
+    fn run(&self) -> Result<Exit> {
+        let text = Text {
+            theme: theme(self.common.ascii),
+            verdict: Verdict::Replay,
+            verbose: self.verbose,
+        };
+        let format = match self.format {
+            SummaryFormat::Text => ReportFormat::Text,
+            SummaryFormat::Json => ReportFormat::Json,
+        };
+        judge::reports(&self.common, text, format)
     }
 }
 

@@ -7,20 +7,50 @@ use anyhow::{Context as _, Result, bail};
 
 use super::print;
 use crate::app::input::Input;
-use crate::app::present::{escape, story};
-use crate::app::run::{Exit, complain};
-use crate::{Context, Detail, Entry};
+use crate::app::present::escape;
+use crate::app::run::{Event, Exit, Judged, Settings, complain, run};
+use crate::app::session::{Options, Session};
+use crate::{Detail, Report};
 
-pub fn bytes(path: &Path) -> Result<Exit> {
-    let input = Input::at(path);
-    let entries = first_two(&input).with_context(|| input.name.clone())?;
-    let report = match entries.as_slice() {
-        [] => return refuse(&input, "it holds no receipt", Exit::Unverified),
-        [only] => only.verify(&Context::default(), Detail::Problems),
-        _ => bail!(
-            "{}: it holds more than one entry, and `bytes` takes one",
-            input.name
-        ),
+pub fn bytes(path: &Path, recipe: Vec<String>) -> Result<Exit> {
+    let name = path.display();
+    let options = Options {
+        recipe,
+        ..Options::default()
+    };
+    let session = Session::open(&[path.to_owned()], &options)?;
+    let settings = Settings {
+        detail: Detail::Problems,
+        diagnoses: 0,
+        hash: false,
+        store: None,
+    };
+    let mut reports: Vec<Report> = Vec::new();
+    let totals = run(
+        &session,
+        &settings,
+        |judged: &Judged| judged.report.clone(),
+        |event| {
+            if let Event::Entries(more) = event {
+                reports.extend(more);
+            }
+            if reports.len() > 1 {
+                bail!("{name}: it holds more than one entry, and `bytes` takes one");
+            }
+            Ok(())
+        },
+    )?;
+    if let Some(remark) = totals
+        .files
+        .iter()
+        .find(|file| file.is_unread())
+        .and_then(|file| file.remark())
+    {
+        complain(remark);
+        return Ok(Exit::of_files(&totals.files));
+    }
+    let Some(report) = reports.first() else {
+        return refuse(path, "it holds no receipt", Exit::Unverified);
     };
     match report.signed_bytes() {
         Some(bytes) => print_exactly(&bytes),
@@ -28,42 +58,29 @@ pub fn bytes(path: &Path) -> Result<Exit> {
             let cause = report
                 .problems()
                 .first()
-                .map(|check| story::sentence(check))
-                .unwrap_or_default();
-            refuse(
-                &input,
-                &format!("there are no signed bytes. {cause}"),
-                report.status().into(),
-            )
+                .map(|check| report.sentence(check));
+            let cause = format!("there are no signed bytes. {}", cause.unwrap_or_default());
+            refuse(path, &cause, report.status().into())
         }
     }
 }
 
-fn first_two(input: &Input) -> io::Result<Vec<Entry>> {
-    let (mut entries, mut chunks) = (Vec::new(), input.chunks(false)?);
-    while entries.len() < 2
-        && let Some(chunk) = chunks.next()
-    {
-        entries.extend(chunk?.entries().take(2));
-    }
-    Ok(entries)
-}
-
 pub fn canon(path: &Path) -> Result<Exit> {
     let input = Input::at(path);
-    match crate::read_json(&input.read_document().with_context(|| input.name.clone())?) {
+    let document = input.read_document().with_context(|| input.name.clone())?;
+    match crate::read_json(&document) {
         Ok(value) => print_exactly(&value.canonical()),
-        Err(error) => refuse(&input, &error.to_string(), Exit::Rejected),
+        Err(error) => refuse(path, &error.to_string(), Exit::Rejected),
     }
 }
 
-fn refuse(input: &Input, cause: &str, exit: Exit) -> Result<Exit> {
-    complain(format_args!("{}: {cause}", input.name));
+fn refuse(path: &Path, cause: &str, exit: Exit) -> Result<Exit> {
+    complain(format_args!("{}: {cause}", path.display()));
     Ok(exit)
 }
 
-/// A pipe or a file gets the bytes as they are. A terminal, which would obey some of them,
-/// gets them escaped.
+/// A pipe or a file gets the bytes as they are. A terminal, which would obey some of them, gets
+/// them escaped.
 fn print_exactly(bytes: &[u8]) -> Result<Exit> {
     if io::stdout().is_terminal() {
         print((escape::visible_bytes(bytes, escape::Charset::Unicode) + "\n").as_bytes())

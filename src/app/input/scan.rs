@@ -1,227 +1,187 @@
-//! Streams every entry through every core, and hands the results back in input order.
+//! Spreads the blocks of many inputs over the cores, and hands the results back in input order.
+//!
+//! One thread reads, and cuts the parts into batches. For each batch it starts a task and queues a
+//! slot for its results. The caller takes the slots in order, and the reader waits when the queue
+//! is full, which is what bounds the memory.
 
-use std::sync::mpsc::{self, Receiver, SendError, SyncSender};
-use std::thread;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::{mem, thread};
 
 use rayon::ScopeFifo;
 
-use super::{Chunk, Input, Notice, NoticeKind, Plan, Position};
-use crate::{Digest, Entry};
+use super::{Closed, Input, Member, Part, Reading, Stopped, unpack};
+use crate::Block;
 
-/// A batch closes at this many pieces of work or this many bytes. It is a few milliseconds of signature checks.
-const BATCH_LENGTH: usize = 256;
-const BATCH_BYTES: usize = 256 << 10;
-/// The reader waits when this much is in the workers' hands.
+/// A batch is a few milliseconds of signature checks.
+const BATCH_BYTES: usize = 96 << 10;
+const BATCH_PARTS: usize = 1024;
 const BATCHES_PER_THREAD: usize = 4;
 const BYTES_IN_FLIGHT: usize = 32 << 20;
 
-/// Where an entry lies.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Location {
-    /// The position in the plan's inputs.
-    pub input: u32,
-    pub position: Position,
-    /// Which of its chunk's entries it is.
-    pub index: u32,
+/// A block, with where it lies.
+#[derive(Clone, Copy)]
+pub struct Located<'a> {
+    pub block: &'a Block,
+    pub input: &'a Input,
+    pub member: &'a Member,
+    /// The member's number, counted from 0 over the whole scan.
+    pub file: u32,
 }
 
-pub enum Event<T> {
-    Entry(T),
-    Notice(Notice),
-    /// An input has ended, with its SHA-256 if that was asked for and all of it was read.
-    Ended(u32, Option<Digest>),
-    /// This many more bytes have been dealt with.
+/// A [`Part`], with each block replaced by what the work made of it.
+pub enum Scanned<'a, T> {
+    Opened(&'a Input, Member),
+    Block(T),
+    Closed(&'a Input, Closed),
+    LeftOut,
     Progress(u64),
     /// More input may be long in coming, so what there is should be shown.
     Pause,
 }
 
-enum Work {
-    /// Its bytes come next in its batch's text.
-    Chunk(u32, Position),
-    /// One entry of a large chunk. Those are taken apart first, so that their entries spread over the cores.
-    Entry(Location, Box<Entry>),
-    Notice(u32, Notice),
-    Ended(u32, Option<Digest>),
-    Pause,
+/// A block that is waiting for a worker.
+struct Waiting<'a> {
+    block: Block,
+    input: &'a Input,
+    member: Member,
+    file: u32,
 }
 
-/// An event, with the input that it is about.
-type Done<T> = (u32, Event<T>);
-/// Where a batch's events will arrive. One with no sender only takes up room in the queue.
-type Slot<T> = Receiver<Vec<Done<T>>>;
+type Slot<'a, T> = Receiver<Vec<Scanned<'a, T>>>;
 
-/// Calls `judge` on each entry, on any thread, and `take` on each event, in order, until `take` returns an error.
-pub fn scan<T: Send, E>(
-    plan: &Plan,
-    hash: bool,
-    judge: impl Fn(Location, Entry) -> T + Sync,
-    mut take: impl FnMut(Event<T>) -> Result<(), E>,
+/// Calls `work` on each block, on any thread, and `take` on each result, in order, until `take`
+/// returns an error.
+pub fn scan<'a, T: Send, E>(
+    inputs: &[&'a Input],
+    reading: Reading,
+    work: impl Fn(Located) -> T + Sync,
+    take: impl FnMut(Scanned<'a, T>) -> Result<(), E>,
 ) -> Result<(), E> {
-    plan.notices
-        .iter()
-        .try_for_each(|notice| take(Event::Notice(notice.clone())))?;
-    let mut is_accounted_for = vec![false; plan.arguments.len()];
-    let deliver = |(input, event): Done<T>| {
-        if matches!(event, Event::Entry(_) | Event::Notice(_)) {
-            is_accounted_for[plan.inputs[input as usize].argument] = true;
-        }
-        take(event)
-    };
-    let work_on = |work: Work, text: &mut &[u8], done: &mut Vec<Done<T>>| {
-        let mut judge_entry = |location: Location, entry: Entry| {
-            if !(plan.inputs[location.input as usize].is_material && entry.holds_no_receipt()) {
-                done.push((location.input, Event::Entry(judge(location, entry))));
-            }
-        };
-        match work {
-            Work::Chunk(input, position) => {
-                let bytes = text
-                    .split_off(..position.length as usize)
-                    .unwrap_or_default();
-                located(input, position, bytes)
-                    .for_each(|(location, entry)| judge_entry(location, entry))
-            }
-            Work::Entry(location, entry) => judge_entry(location, *entry),
-            Work::Notice(input, notice) => done.push((input, Event::Notice(notice))),
-            Work::Ended(input, digest) => done.push((input, Event::Ended(input, digest))),
-            Work::Pause => done.push((0, Event::Pause)),
-        }
-    };
+    if inputs.is_empty() {
+        return Ok(());
+    }
     let room = BATCHES_PER_THREAD * rayon::current_num_threads();
     let (queue, slots) = mpsc::sync_channel(room);
     thread::scope(|threads| {
         threads.spawn(|| {
             rayon::in_place_scope_fifo(|scope| {
-                let mut reader = Reader {
+                let mut batcher = Batcher {
                     scope,
-                    work_on: &work_on,
+                    work: &work,
                     queue,
                     room,
-                    batch: Batch::default(),
+                    batch: Vec::new(),
+                    bytes: 0,
+                    files: 0,
                 };
-                let read = (0..)
-                    .zip(&plan.inputs)
-                    .try_for_each(|(index, input)| reader.read(index, input, hash));
-                read.and_then(|()| reader.send()).is_ok()
+                batcher.read_all(inputs, reading)
             })
         });
         // A worker that panicked sends nothing, and the scopes pass its panic on.
-        slots.into_iter().flatten().flatten().try_for_each(deliver)
-    })?;
-    let mut empty = plan
-        .arguments
-        .iter()
-        .zip(is_accounted_for)
-        .filter(|(_, is_accounted_for)| !is_accounted_for);
-    empty.try_for_each(|(name, _)| take(Event::Notice(Notice::new(name, NoticeKind::NoReceipt))))
+        slots.into_iter().flatten().flatten().try_for_each(take)
+    })
 }
 
-fn located(
-    input: u32,
-    position: Position,
-    bytes: &[u8],
-) -> impl Iterator<Item = (Location, Entry)> + use<> {
-    (0..)
-        .zip(position.entries(bytes))
-        .map(move |(index, entry)| {
-            (
-                Location {
-                    input,
-                    position,
-                    index,
-                },
-                entry,
-            )
-        })
-}
-
-/// Sends batches to the workers, and queues a slot for each so that their results are taken in order.
-struct Reader<'a, 'scope, T, W> {
-    scope: &'a ScopeFifo<'scope>,
-    work_on: &'scope W,
-    queue: SyncSender<Slot<T>>,
+struct Batcher<'a, 'scope, 'borrow, T> {
+    scope: &'borrow ScopeFifo<'scope>,
+    work: &'scope (dyn Fn(Located) -> T + Sync),
+    queue: SyncSender<Slot<'a, T>>,
     /// How many slots the queue holds.
     room: usize,
-    batch: Batch,
-}
-
-#[derive(Default)]
-struct Batch {
-    work: Vec<Work>,
-    /// One buffer for all chunks, since memory that is freed by another thread than its own slows both.
-    text: Vec<u8>,
-    /// How much of the input it stands for.
+    batch: Vec<Scanned<'a, Waiting<'a>>>,
+    /// The size of the batch's blocks.
     bytes: usize,
+    files: u32,
 }
 
-/// Its only error is that nobody listens any more.
-type Sent<T> = Result<(), SendError<Slot<T>>>;
+impl<'a: 'scope, 'scope, T: Send + 'scope> Batcher<'a, 'scope, '_, T> {
+    fn read_all(&mut self, inputs: &[&'a Input], reading: Reading) -> Result<(), Stopped> {
+        for input in inputs {
+            let mut open = None;
+            unpack(input, reading, &mut |part| self.add(part, input, &mut open))?;
+        }
+        self.send()
+    }
 
-impl<'scope, T: Send + 'scope, W: Fn(Work, &mut &[u8], &mut Vec<Done<T>>) + Sync>
-    Reader<'_, 'scope, T, W>
-{
-    fn read(&mut self, index: u32, input: &Input, hash: bool) -> Sent<T> {
-        let unreadable = |error| Work::Notice(index, Notice::unreadable(&input.name, &error));
-        let mut chunks = match input.chunks(hash) {
-            Ok(chunks) => chunks,
-            Err(error) => return self.push(unreadable(error)),
-        };
-        while let Some(chunk) = chunks.next() {
-            match chunk {
-                Ok(chunk) => self.push_chunk(index, chunk)?,
-                Err(error) => return self.push(unreadable(error)),
+    /// `open` is the member that the last `Opened` named.
+    fn add(
+        &mut self,
+        part: Part,
+        input: &'a Input,
+        open: &mut Option<Member>,
+    ) -> Result<(), Stopped> {
+        match part {
+            Part::Opened(member) => {
+                *open = Some(member.clone());
+                self.batch.push(Scanned::Opened(input, member));
             }
-            if chunks.may_wait() {
-                self.batch.work.push(Work::Pause);
-                self.send()?;
+            Part::Block(block) => {
+                let member = open.clone().ok_or(Stopped)?;
+                self.bytes += block.bytes.len();
+                self.batch.push(Scanned::Block(Waiting {
+                    block,
+                    input,
+                    member,
+                    file: self.files,
+                }));
+                if input.is_pipe() {
+                    self.batch.push(Scanned::Pause);
+                    return self.send();
+                }
             }
+            Part::Closed(closed) => {
+                self.files += 1;
+                self.batch.push(Scanned::Closed(input, closed));
+            }
+            Part::LeftOut => self.batch.push(Scanned::LeftOut),
+            Part::Progress(bytes) => self.batch.push(Scanned::Progress(bytes)),
         }
-        if chunks.was_abandoned() {
-            let notice = Notice::new(
-                &input.name,
-                NoticeKind::NotRead("all that follows the size limit"),
-            );
-            self.push(Work::Notice(index, notice))?;
+        if self.bytes >= BATCH_BYTES || self.batch.len() >= BATCH_PARTS {
+            return self.send();
         }
-        self.push(Work::Ended(index, chunks.digest()))
+        Ok(())
     }
 
-    fn push_chunk(&mut self, input: u32, Chunk { position, bytes }: Chunk) -> Sent<T> {
-        self.batch.bytes += bytes.len();
-        if bytes.len() <= BATCH_BYTES {
-            self.batch.text.extend(bytes);
-            return self.push(Work::Chunk(input, position));
-        }
-        let mut entries = located(input, position, &bytes);
-        drop(bytes);
-        entries.try_for_each(|(location, entry)| self.push(Work::Entry(location, Box::new(entry))))
-    }
-
-    fn push(&mut self, work: Work) -> Sent<T> {
-        self.batch.work.push(work);
-        if self.batch.work.len() >= BATCH_LENGTH || self.batch.bytes >= BATCH_BYTES {
-            self.send()
-        } else {
-            Ok(())
-        }
-    }
-
-    fn send(&mut self) -> Sent<T> {
-        let (Batch { work, text, bytes }, work_on) =
-            (std::mem::take(&mut self.batch), self.work_on);
+    fn send(&mut self) -> Result<(), Stopped> {
+        let batch = mem::take(&mut self.batch);
+        let bytes = mem::take(&mut self.bytes);
+        let work = self.work;
         let (sender, slot) = mpsc::sync_channel(1);
         self.scope.spawn_fifo(move |_| {
-            let (mut done, mut text) = (Vec::with_capacity(work.len() + 1), &text[..]);
-            work.into_iter()
-                .for_each(|work| work_on(work, &mut text, &mut done));
-            done.push((0, Event::Progress(bytes as u64)));
+            let done = batch.into_iter().map(|waiting| waiting.worked_on(work));
             // Nobody listens once the scan has been stopped.
-            let _ = sender.send(done);
+            let _ = sender.send(done.collect());
         });
-        self.queue.send(slot)?;
-        // A large batch takes its share of the queue, which is what bounds the memory in flight.
-        (0..bytes * self.room / BYTES_IN_FLIGHT)
-            .try_for_each(|_| self.queue.send(mpsc::sync_channel(0).1))
+        self.queue.send(slot).map_err(|_| Stopped)?;
+        // A large batch takes its share of the queue, with slots that stay empty.
+        for _ in 0..self.room.min(bytes * self.room / BYTES_IN_FLIGHT) {
+            self.queue
+                .send(mpsc::sync_channel(0).1)
+                .map_err(|_| Stopped)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Scanned<'a, Waiting<'a>> {
+    fn worked_on<T>(self, work: &dyn Fn(Located) -> T) -> Scanned<'a, T> {
+        match self {
+            Self::Block(Waiting {
+                block,
+                input,
+                member,
+                file,
+            }) => Scanned::Block(work(Located {
+                block: &block,
+                input,
+                member: &member,
+                file,
+            })),
+            Self::Opened(input, member) => Scanned::Opened(input, member),
+            Self::Closed(input, closed) => Scanned::Closed(input, closed),
+            Self::LeftOut => Scanned::LeftOut,
+            Self::Progress(bytes) => Scanned::Progress(bytes),
+            Self::Pause => Scanned::Pause,
+        }
     }
 }

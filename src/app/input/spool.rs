@@ -1,32 +1,51 @@
-//! Keeps what a pipe has given in an unnamed temporary file, so that it can be read again.
+//! Keeps what a pipe has given, so that it can be read again. Much of it goes to a temporary file
+//! that has no name.
 
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tempfile::SpooledTempFile;
+
+/// This much is kept in memory.
+pub const MEMORY_BYTES: usize = 4 << 20;
 
 /// It has two locks, so that what is stored can be read while another reader waits for the pipe.
 pub struct Spool {
-    pipe: Mutex<Box<dyn Read + Send>>,
-    stored: Mutex<File>,
+    /// It is none for standard input.
+    path: Option<PathBuf>,
+    pipe: Mutex<Option<Box<dyn Read + Send>>>,
+    stored: Mutex<SpooledTempFile>,
+    is_on_last_reading: AtomicBool,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Spool {
-    pub fn new(pipe: Box<dyn Read + Send>) -> io::Result<Self> {
-        Ok(Self {
-            pipe: Mutex::new(pipe),
-            stored: Mutex::new(tempfile::tempfile()?),
+    pub fn new(path: Option<PathBuf>) -> Arc<Self> {
+        Arc::new(Self {
+            path,
+            pipe: Mutex::new(None),
+            stored: Mutex::new(SpooledTempFile::new(MEMORY_BYTES)),
+            is_on_last_reading: AtomicBool::new(false),
         })
     }
 
-    pub fn reader(self: &Arc<Self>, offset: u64) -> impl Read + Send + use<> {
-        Reader {
+    /// Stores no more, so that an endless pipe fills no disk.
+    pub fn begin_last_reading(&self) {
+        self.is_on_last_reading.store(true, Ordering::Relaxed);
+    }
+
+    /// Reads from the start.
+    pub fn reader(self: &Arc<Self>) -> impl Read + Send + use<> {
+        SpoolReader {
             spool: self.clone(),
-            offset,
+            offset: 0,
         }
     }
 
@@ -45,10 +64,21 @@ impl Spool {
         if let count @ 1.. = self.read_stored(offset, buffer)? {
             return Ok(count);
         }
+        let pipe = match (&mut *pipe, &self.path) {
+            (Some(open), _) => open,
+            (closed, Some(path)) => closed.insert(Box::new(File::open(path)?)),
+            (closed, None) => closed.insert(Box::new(io::stdin())),
+        };
         let count = pipe.read(buffer)?;
-        let mut stored = lock(&self.stored);
-        stored.seek(SeekFrom::End(0))?;
-        stored.write_all(&buffer[..count])?;
+        if count == 0 {
+            // A terminal would wait for more at the next reading.
+            *pipe = Box::new(io::empty());
+        }
+        if !self.is_on_last_reading.load(Ordering::Relaxed) {
+            let mut stored = lock(&self.stored);
+            stored.seek(SeekFrom::End(0))?;
+            stored.write_all(&buffer[..count])?;
+        }
         Ok(count)
     }
 }
@@ -59,13 +89,16 @@ impl fmt::Debug for Spool {
     }
 }
 
-struct Reader {
+struct SpoolReader {
     spool: Arc<Spool>,
     offset: u64,
 }
 
-impl Read for Reader {
+impl Read for SpoolReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if buffer.is_empty() {
+            return Ok(0);
+        }
         let count = self.spool.read(self.offset, buffer)?;
         self.offset += count as u64;
         Ok(count)

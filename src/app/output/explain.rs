@@ -8,7 +8,6 @@ use super::Page;
 use crate::Rule;
 use crate::app::present::paragraph::Paragraph;
 use crate::app::present::theme::{Theme, Tone};
-use crate::join::Anomaly;
 
 /// Every rule with the names of the formats that have it. Rules of one group, and of one id, stand together.
 fn catalogue() -> Vec<(&'static Rule, Vec<&'static str>)> {
@@ -16,7 +15,7 @@ fn catalogue() -> Vec<(&'static Rule, Vec<&'static str>)> {
     for format in crate::formats() {
         for rule in format.rules() {
             groups
-                .entry(rule.group())
+                .entry(rule.group.title)
                 .or_default()
                 .entry(rule.id)
                 .or_default()
@@ -34,8 +33,8 @@ fn catalogue() -> Vec<(&'static Rule, Vec<&'static str>)> {
 
 pub fn list(theme: Theme) -> String {
     let mut page = Page::new(theme);
-    for group in catalogue().chunk_by(|(a, _), (b, _)| a.group() == b.group()) {
-        page.heading(group[0].0.group());
+    for group in catalogue().chunk_by(|(a, _), (b, _)| a.group.title == b.group.title) {
+        page.heading(group[0].0.group.title);
         for variants in group.chunk_by(|(a, _), (b, _)| a.id == b.id) {
             let mut titles: Vec<_> = variants.iter().map(|(rule, _)| rule.title).collect();
             titles.dedup();
@@ -60,11 +59,8 @@ pub fn list(theme: Theme) -> String {
 /// Explains the check with this id, every check of a group such as `replay`, or a finding.
 pub fn one(theme: Theme, wanted: &str) -> Option<String> {
     let mut page = Page::new(theme);
-    let is_wanted = |id: &str| id == wanted || id.split('.').next() == Some(wanted);
-    for (rule, formats) in catalogue()
-        .into_iter()
-        .filter(|(rule, _)| is_wanted(rule.id))
-    {
+    let is_wanted = |rule: &Rule| rule.id == wanted || rule.group.id == wanted;
+    for (rule, formats) in catalogue().into_iter().filter(|(rule, _)| is_wanted(rule)) {
         page.heading(&format!("{}: {}", rule.id, rule.title));
         let parts = [
             ("rule", rule.text),
@@ -77,12 +73,13 @@ pub fn one(theme: Theme, wanted: &str) -> Option<String> {
             parts.map(|(label, text)| Paragraph::new(label, theme.span(text, Tone::Plain))),
         );
     }
-    for anomaly in Anomaly::ALL
+    for kind in crate::finding_kinds()
         .into_iter()
-        .filter(|anomaly| anomaly.id() == wanted)
+        .filter(|kind| kind.id == wanted)
     {
         page.heading(&format!("{wanted}: a finding across receipts"));
-        page.words(2, anomaly.meaning(), Tone::Plain);
+        page.words(2, kind.meaning, Tone::Plain);
+        page.words(2, kind.advice, Tone::Plain);
     }
     Some(page.finish().trim_start().to_owned()).filter(|text| !text.is_empty())
 }
@@ -90,12 +87,12 @@ pub fn one(theme: Theme, wanted: &str) -> Option<String> {
 /// The tables of the reference page.
 pub fn markdown() -> String {
     let mut page = String::new();
-    for group in catalogue().chunk_by(|(a, _), (b, _)| a.group() == b.group()) {
+    for group in catalogue().chunk_by(|(a, _), (b, _)| a.group.title == b.group.title) {
         // Writing to a String cannot fail.
         let _ = writeln!(
             page,
             "\n## {}\n\n| Check | Formats | Rule | Source | If it does not hold |\n|---|---|---|---|---|",
-            group[0].0.group()
+            group[0].0.group.title
         );
         for (
             Rule {
@@ -104,6 +101,7 @@ pub fn markdown() -> String {
                 text,
                 source,
                 advice,
+                ..
             },
             formats,
         ) in group

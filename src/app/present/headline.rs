@@ -5,100 +5,148 @@ use ratatui::text::Span;
 
 use super::counted;
 use super::theme::{Symbol, Theme, Tone};
-use crate::json::Json;
-use crate::{Context, Outcome, Replay, Report, Status};
+use crate::app::session::Options;
+use crate::json::quoted;
+use crate::{Check, Context, Fact, Grant, Outcome, Replay, Report, Status};
 
 /// A longer state is not a word of any vocabulary.
 const MAX_WORD_CHARS: usize = 24;
 
-/// What a receipt says, in words that cannot be taken for the status. An unauthenticated one only claims it.
-pub fn saying(word: &str, is_authentic: bool) -> String {
-    let is_word = word.len() <= MAX_WORD_CHARS
-        && word
+/// A state as it is if it is a plain word, and otherwise in quotes.
+fn word(text: &str) -> String {
+    let is_word = text.len() <= MAX_WORD_CHARS
+        && text
             .bytes()
             .all(|byte| byte.is_ascii_uppercase() || byte == b'_');
-    let word = if is_word {
-        word.to_owned()
-    } else {
-        Json::String(word.chars().take(MAX_WORD_CHARS).collect()).preview()
-            + if word.chars().count() > MAX_WORD_CHARS {
-                "..."
-            } else {
-                ""
-            }
-    };
-    format!("{} {word}", if is_authentic { "says" } else { "claims" })
+    match text.char_indices().nth(MAX_WORD_CHARS) {
+        _ if is_word => text.to_owned(),
+        Some((end, _)) => quoted(&text[..end]) + "...",
+        None => quoted(text),
+    }
+}
+
+/// What a receipt says, in words that cannot be taken for the status. If no signature vouches for
+/// it, the receipt only claims it.
+pub fn saying(text: &str, is_vouched_for: bool) -> String {
+    let verb = if is_vouched_for { "says" } else { "claims" };
+    format!("{verb} {}", word(text))
 }
 
 fn count(report: &Report, outcome: Outcome) -> usize {
-    report
-        .checks()
-        .iter()
+    let checks = report.checks().iter();
+    checks
         .filter(|check| check.outcome == outcome && check.is_problem())
         .count()
 }
 
+/// Who signed what and when, or what is wrong, in one sentence.
+pub fn answer(report: &Report) -> String {
+    match report.problems().first() {
+        Some(first) if report.status() != Status::Verified => what_is_wrong(report, first),
+        _ => who_signed(report),
+    }
+}
+
+fn what_is_wrong(report: &Report, first: &Check) -> String {
+    let explanation = report.diagnosis().explanation_of(first.rule);
+    let difference = explanation.and_then(|explanation| explanation.differences.last());
+    let mut sentence = first.title().to_owned();
+    if let Some(difference) = difference {
+        let cause = difference.title.as_deref().unwrap_or(difference.kind.title);
+        sentence = format!("{sentence}. {cause}");
+    }
+    let verb = if first.outcome == Outcome::Fail {
+        "failed"
+    } else {
+        "blocked"
+    };
+    match count(report, first.outcome) {
+        0 | 1 => format!("{sentence}."),
+        count => format!("{sentence}. {count} checks {verb}."),
+    }
+}
+
+fn who_signed(report: &Report) -> String {
+    let signer = report
+        .signer()
+        .filter(|_| report.key_is_named() && report.vouches_for(Fact::Signer));
+    let who = signer.unwrap_or("The key that you gave");
+    let says = report.says().filter(|_| report.vouches_for(Fact::Says));
+    let what = says.map_or("this".to_owned(), word);
+    match report.time().filter(|_| report.vouches_for(Fact::Time)) {
+        Some(time) => format!(
+            "{who} signed {what}, dated {}.",
+            time.format("%-d %B %Y, %H:%M:%S UTC")
+        ),
+        None => format!("{who} signed {what}."),
+    }
+}
+
 /// What must follow the word `VERIFIED` wherever the status is not spelled out in full.
 pub fn caveat(theme: Theme, report: &Report) -> Vec<Span<'static>> {
-    let caveat = [
+    if report.status() != Status::Verified {
+        return Vec::new();
+    }
+    vec![
         theme.span("evidence only", Tone::Strong),
         theme.symbol_span(Symbol::Separator, Tone::Dim),
-    ];
-    if report.status() == Status::Verified {
-        caveat.into()
-    } else {
-        Vec::new()
-    }
+    ]
 }
 
 /// What follows the status.
 pub fn summary(theme: Theme, report: &Report) -> Vec<Span<'static>> {
+    let checks = |outcome| counted(count(report, outcome), "check");
     let trouble = match report.status() {
-        Status::Rejected => Some(format!(
-            "{} failed",
-            counted(count(report, Outcome::Fail), "check")
-        )),
-        Status::Unverified => Some(format!(
-            "{} blocked",
-            counted(count(report, Outcome::Blocked), "check")
-        )),
+        Status::Rejected => Some(format!("{} failed", checks(Outcome::Fail))),
+        Status::Unverified => Some(format!("{} blocked", checks(Outcome::Blocked))),
         Status::Verified => None,
     };
-    let replay = report.replay().and_then(|replay| match replay {
-        Replay::Reproduced => Some("reproduced"),
-        _ if report.status() != Status::Verified => None,
-        _ => Some("not replayed in full"),
-    });
-    let is_linked = report
-        .checks()
-        .iter()
-        .any(|check| check.rule.is_replay() && check.outcome > Outcome::Skipped);
-    let parts = [
-        trouble.map(|trouble| theme.span(trouble, Tone::Strong)),
-        Some(theme.span(report.format().name, Tone::Plain)),
+    let trouble = trouble.map(|trouble| theme.span(trouble, Tone::Strong));
+    theme.separated(trouble.into_iter().chain(description(theme, report)))
+}
+
+/// The format, what the receipt says, and how far it was replayed. Each part stands alone.
+pub fn description(theme: Theme, report: &Report) -> Vec<Span<'static>> {
+    let mut parts = vec![report.format_name().into_owned()];
+    parts.extend(
         report
             .says()
-            .map(|word| theme.span(saying(word, report.is_authentic()), Tone::Plain)),
-        replay.map(|replay| {
-            theme.span(
-                if is_linked || report.replay() == Some(Replay::Reproduced) {
-                    replay
-                } else {
-                    "not replayed"
-                },
-                Tone::Plain,
-            )
-        }),
-    ];
-    theme.separated(parts.into_iter().flatten())
+            .map(|says| saying(says, report.vouches_for(Fact::Says))),
+    );
+    parts.extend(replay(report).map(str::to_owned));
+    parts
+        .into_iter()
+        .map(|part| theme.span(part, Tone::Plain))
+        .collect()
+}
+
+fn replay(report: &Report) -> Option<&'static str> {
+    if report.replay()? == Replay::Reproduced {
+        return Some("reproduced");
+    }
+    if report.status() != Status::Verified {
+        return None;
+    }
+    let checks = report.checks();
+    let group = checks
+        .iter()
+        .find(|check| check.is_undone())
+        .map(|check| check.rule.group);
+    let is_untouched =
+        |check: &Check| Some(check.rule.group) != group || check.outcome == Outcome::Skipped;
+    let is_unbegun = group.is_some() && checks.iter().all(is_untouched);
+    Some(if is_unbegun {
+        "not replayed"
+    } else {
+        "not replayed in full"
+    })
 }
 
 pub fn key(report: &Report) -> Option<String> {
-    let outcome = report
-        .check("signature.key")
-        .filter(|check| check.blocked_by().is_none())?
-        .outcome;
-    Some(match (report.key(), outcome) {
+    let check = report
+        .key_check()
+        .filter(|check| check.blocked_by().is_none())?;
+    Some(match (report.key(), check.outcome) {
         (Some(key), _) => format!(
             "key {} from {}",
             key.public().fingerprint().short(),
@@ -112,13 +160,12 @@ pub fn key(report: &Report) -> Option<String> {
 
 /// The trust basis and the warnings. Each part stands alone.
 pub fn basis(theme: Theme, report: &Report) -> Vec<Span<'static>> {
-    let warnings = count(report, Outcome::Warn);
-    let mut parts: Vec<_> = key(report)
-        .map(|key| theme.span(key, Tone::Plain))
-        .into_iter()
-        .collect();
+    let mut parts = Vec::new();
+    parts.extend(key(report).map(|key| theme.span(key, Tone::Plain)));
     parts.extend(report.basis().map(|words| theme.span(words, Tone::Plain)));
-    parts.extend((warnings > 0).then(|| theme.span(counted(warnings, "warning"), Tone::Doubt)));
+    if let warnings @ 1.. = count(report, Outcome::Warn) {
+        parts.push(theme.span(counted(warnings, "warning"), Tone::Doubt));
+    }
     if parts.is_empty() {
         parts.push(theme.span("no signature was checked", Tone::Plain));
     }
@@ -127,33 +174,36 @@ pub fn basis(theme: Theme, report: &Report) -> Vec<Span<'static>> {
 
 /// What the verdicts of a whole run rest on. The profile counts only if a receipt was read with it.
 pub fn trust(context: &Context, has_profile: bool) -> String {
-    let keys = context.trust.keys().map(|(_, key)| key.origin());
-    let origins = keys.chain(
-        context
-            .trust
-            .publisher_fingerprints()
-            .iter()
-            .map(|(_, origin)| origin),
+    let origins: IndexSet<_> = context
+        .trust
+        .grants()
+        .iter()
+        .filter_map(Grant::origin)
+        .collect();
+    let mut sentence = format!(
+        "Trusted keys come from {}.",
+        Vec::from_iter(origins).join(", ")
     );
-    let origins: IndexSet<_> = origins.map(ToString::to_string).collect();
-    let profile = has_profile.then(|| match &context.profile {
-        None => " The EZA result profile is assumed.".to_owned(),
-        Some(profile) => format!(" The EZA result profile is {}.", profile.label()),
-    });
-    format!(
-        "Trusted keys come from {}.{}",
-        Vec::from_iter(origins).join(", "),
-        profile.unwrap_or_default()
-    )
+    if has_profile {
+        let label = context
+            .profile
+            .as_ref()
+            .map_or("assumed".to_owned(), |profile| profile.label().to_string());
+        sentence.push_str(&format!(" The result profile is {label}."));
+    }
+    sentence
 }
 
 /// Why a replay is incomplete, if no problem says so.
-pub fn replay_gap(report: &Report) -> Option<&str> {
-    let skipped = report
-        .checks()
-        .iter()
-        .find(|check| check.rule.is_replay() && check.outcome == Outcome::Skipped);
-    skipped
-        .filter(|_| report.replay() == Some(Replay::Incomplete))?
-        .message()
+pub fn replay_gap(report: &Report) -> Option<String> {
+    if report.replay() != Some(Replay::Incomplete) {
+        return None;
+    }
+    let checks = report.checks();
+    let check = checks.iter().find(|check| check.is_undone())?;
+    let message = check.message()?;
+    Some(match check.needs() {
+        Some(need) => format!("{message} {}", Options::hint(need)),
+        None => message.to_owned(),
+    })
 }

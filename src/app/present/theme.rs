@@ -8,8 +8,7 @@ use ratatui::symbols::border;
 use ratatui::text::Span;
 
 use super::escape::{self, Charset};
-use crate::join::Anomaly;
-use crate::{Outcome, Replay, Status};
+use crate::{FindingKind, Outcome, Replay, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Theme {
@@ -219,13 +218,9 @@ pub fn replay_look(replay: Replay) -> Outcome {
     }
 }
 
-/// Only a conflict looks like a failure, since only it changes the exit status.
-pub fn anomaly_look(anomaly: Anomaly) -> Outcome {
-    if anomaly == Anomaly::Conflict {
-        Outcome::Fail
-    } else {
-        Outcome::Warn
-    }
+/// A finding looks like a failure only if it rejects the set.
+pub fn finding_look(kind: &FindingKind) -> Outcome {
+    status_look(kind.at_best).max(Outcome::Warn)
 }
 
 /// The status in one word, for places that also say that it is evidence only.

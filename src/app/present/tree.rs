@@ -14,10 +14,10 @@ pub fn groups(report: &Report) -> Vec<CheckGroup<'_>> {
     let mut start = 0;
     for checks in report
         .checks()
-        .chunk_by(|a, b| a.rule.group() == b.rule.group())
+        .chunk_by(|a, b| a.rule.group == b.rule.group)
     {
         groups.push(CheckGroup {
-            title: checks[0].rule.group(),
+            title: checks[0].rule.group.title,
             start,
             checks,
         });
@@ -41,8 +41,7 @@ impl CheckGroup<'_> {
         let outcome = self.outcome();
         // A check that another one blocked is not a problem of its own.
         let count = self.count(|check| check.outcome == outcome && check.blocked_by().is_none());
-        let unreplayed =
-            self.count(|check| check.rule.is_replay() && check.outcome == Outcome::Skipped);
+        let unreplayed = self.count(Check::is_undone);
         match outcome {
             Outcome::Skipped => "not checked".to_owned(),
             Outcome::Pass => format!("{count}/{}", count + unreplayed),

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::app::present::escape;
 
@@ -112,6 +112,20 @@ impl Console {
         }
         self.bar.iter().for_each(|bar| bar.set_position(self.done));
         Ok(())
+    }
+
+    /// Runs `gather`, and shows how many bytes it reports if it takes long.
+    pub fn while_gathering<T>(&self, gather: impl FnOnce(&(dyn Fn(u64) + Sync)) -> T) -> T {
+        let started = self.started;
+        let bar = ProgressBar::hidden().with_finish(ProgressFinish::AndClear);
+        gather(&|bytes| {
+            if started.elapsed() > PATIENCE && bar.is_hidden() {
+                let style = ProgressStyle::with_template("looking for material, {bytes} so far");
+                bar.set_style(style.unwrap_or(ProgressStyle::default_spinner()));
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            bar.inc(bytes);
+        })
     }
 
     pub fn end_progress(&mut self) {

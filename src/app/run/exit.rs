@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use crate::app::input::{Notice, NoticeKind};
+use crate::app::input::{FileReport, NoticeKind};
 use crate::{Replay, Status};
 
 /// An exit status, from best to worst. The worst that occurs in a run is the run's.
@@ -23,19 +23,19 @@ impl Exit {
         }
     }
 
-    pub fn of_notice(notice: &Notice) -> Self {
-        match notice.kind {
-            NoticeKind::Material | NoticeKind::NotRead(_) => Self::Verified,
-            NoticeKind::NoReceipt => Self::Unverified,
+    pub fn of_notice(notice: &NoticeKind) -> Self {
+        match notice {
+            NoticeKind::Material | NoticeKind::NoReceipt => Self::Verified,
+            NoticeKind::Empty | NoticeKind::LateMaterial | NoticeKind::NotRead(_) => {
+                Self::Unverified
+            }
             NoticeKind::Unreadable(_) => Self::Failed,
         }
     }
 
-    pub fn of_notices(notices: &[Notice]) -> Self {
-        notices
-            .iter()
-            .map(Self::of_notice)
-            .fold(Self::Verified, Self::max)
+    pub fn of_files(files: &[FileReport]) -> Self {
+        let notices = files.iter().filter_map(|file| file.notice.as_ref());
+        notices.map(Self::of_notice).fold(Self::Verified, Self::max)
     }
 }
 

@@ -1,207 +1,289 @@
-//! Judges everything in a session once, for the commands that print.
+//! Judges everything in a session once.
+//!
+//! Workers judge the blocks (`judge`). Their results come back in input order, where failures get
+//! their searches and each file gets its report (`files`).
 
 mod console;
 mod exit;
+mod files;
+mod judge;
 mod tally;
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Result, bail};
 
 pub use console::{Console, complain};
 pub use exit::Exit;
-pub use tally::{CLEAN, Remark, Summary, Tally, WARNED};
+use files::Files;
+use judge::{Judge, Verdicts, Worked};
+pub use tally::{CheckCount, Tally};
 
-use super::input::{Event, Location, Notice, Plan, scan};
+use super::input::{FileReport, Reading, Scanned, Store, place, scan};
 use super::present::{counted, grouped};
 use super::session::Session;
-use crate::{Detail, Diagnosis, Digest, Effort, Entry, Report, Status};
+use crate::{Detail, Entry, Position, Record, Remark, Report, Status};
 
 pub const NEEDS_ONE_ENTRY: &str =
     "--submitted-output belongs to one action, so it needs exactly one receipt";
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Settings {
     pub detail: Detail,
-    /// How many failed signatures to diagnose.
+    /// How many full searches for a cause to make.
     pub diagnoses: usize,
-    /// Whether to take each input's SHA-256.
+    /// Whether to take each file's SHA-256.
     pub hash: bool,
+    /// Where to keep the entries, if they are to be opened again.
+    pub store: Option<Arc<Store>>,
 }
 
 /// An entry and its verdict, ready to be rendered.
 pub struct Judged<'a> {
-    pub plan: &'a Plan,
-    pub location: Location,
+    pub file: &'a str,
+    pub position: Position,
     pub entry: &'a Entry,
     pub report: &'a Report,
-    pub summary: Summary,
-    pub diagnosis: Option<&'a Diagnosis>,
     /// Whether it is the only entry of the run.
     pub is_alone: bool,
 }
 
 impl Judged<'_> {
-    pub fn source(&self) -> &str {
-        &self.plan.inputs[self.location.input as usize].name
-    }
-
     /// Such as `ledger.jsonl:12` or `response.json#/receipt`.
     pub fn place(&self) -> String {
-        self.plan.place(self.location, self.report.pointer())
+        place(self.file, self.position.line, self.report.pointer())
     }
+
+    pub fn record(&self) -> Record {
+        self.entry.record(self.report, self.position)
+    }
+}
+
+pub enum Event<T> {
+    /// The next file's name.
+    Opened(Arc<str>),
+    /// What was rendered of some entries, in input order.
+    Entries(Vec<T>),
+    Closed(u32, FileReport),
+    /// This many more bytes of the plan have been dealt with.
+    Progress(u64),
+    /// More input may be long in coming, so what there is should be shown.
+    Pause,
 }
 
 #[derive(Default)]
 pub struct Totals {
     pub tally: Tally,
-    pub notices: Vec<Notice>,
-    /// For each input that was read, its position in the plan and its SHA-256.
-    pub digests: Vec<(u32, Option<Digest>)>,
-    diagnosed: usize,
-    undiagnosed: usize,
+    pub files: Vec<FileReport>,
+    /// How many files were left out on purpose.
+    pub left_out: usize,
+    /// Of the failures that no known cause explained, how many got a full search and how many not.
+    searched: usize,
+    unsearched: usize,
 }
 
 impl Totals {
+    pub fn exit(&self, session: &Session) -> Exit {
+        self.tally.exit().max(self.exit_beside_statuses(session))
+    }
+
+    /// What the files, and under `--strict` the warnings, make of the exit status.
+    pub fn exit_beside_statuses(&self, session: &Session) -> Exit {
+        let has_warnings = self.tally.count(|summary| summary.has(Remark::Warned)) > 0;
+        let floor = if session.is_strict && has_warnings {
+            Exit::Unverified
+        } else {
+            Exit::Verified
+        };
+        floor.max(Exit::of_files(&self.files))
+    }
+
+    pub fn unread(&self) -> usize {
+        self.files.iter().filter(|file| file.is_unread()).count()
+    }
+
     /// What a run over many entries must say about the limits of its diagnoses.
     pub fn diagnosis_note(&self) -> Option<String> {
-        let failed = counted(self.diagnosed + self.undiagnosed, "failed signature");
-        let how = "without the search for one changed character; open a receipt in the inspector for that";
-        match (self.diagnosed, self.undiagnosed) {
-            _ if self.diagnosed == 0 || self.tally.total() == 1 => None,
-            (_, 0) => Some(format!("Diagnosed {failed}, {how}.")),
-            (first, _) => Some(format!(
-                "Diagnosed the first {} of {failed}, {how}.",
-                grouped(first)
-            )),
-        }
+        (self.searched > 0 && self.unsearched > 0).then(|| {
+            format!(
+                "After {} searches for a cause, {} had only the known causes tried; --diagnose N allows more.",
+                grouped(self.searched),
+                counted(self.unsearched, "failure"),
+            )
+        })
     }
 }
 
-/// A worker's result. It keeps its entry while that might have to be rendered again, alone or with a diagnosis.
-struct Rendered<T> {
-    output: T,
-    location: Location,
-    summary: Summary,
-    is_diagnosable: bool,
-    /// A report can be large, so only the run's first is kept.
-    kept: Option<Box<(Entry, Option<Report>)>>,
-}
-
-enum Stop {
-    /// Nobody reads the output any more, and the verdict cannot get better.
-    Settled,
-    Failed(Error),
-}
-
-/// Calls `render` on each entry, on any thread, and `take` on each result, in input order.
+/// Calls `render` on each entry, on any thread, and `take` on each event, in input order.
 pub fn run<T: Send>(
     session: &Session,
-    settings: Settings,
+    settings: &Settings,
+    render: impl Fn(&Judged) -> T + Sync,
+    take: impl FnMut(Event<T>) -> Result<()>,
+) -> Result<Totals> {
+    run_until(session, settings, render, take, &|| false)
+}
+
+/// It stops early once something is rejected and `is_unheard` says that nobody reads the output.
+fn run_until<T: Send>(
+    session: &Session,
+    settings: &Settings,
+    render: impl Fn(&Judged) -> T + Sync,
+    take: impl FnMut(Event<T>) -> Result<()>,
+    is_unheard: &dyn Fn() -> bool,
+) -> Result<Totals> {
+    let plan = &session.plan;
+    let judge = Judge::new(session, settings, &render);
+    let mut run = Run {
+        session,
+        judge: &judge,
+        take,
+        files: Files::new(plan),
+        totals: Totals::default(),
+        first: None,
+    };
+    plan.begin_last_reading();
+    let inputs: Vec<_> = plan.inputs.iter().collect();
+    let reading = Reading {
+        skip: &plan.skip,
+        hash: settings.hash,
+    };
+    let scanned = scan(
+        &inputs,
+        reading,
+        |located| judge.block(&located),
+        |scanned| {
+            run.take(scanned).map_err(Some)?;
+            let is_settled = is_unheard() && run.totals.tally.with_status(Status::Rejected) > 0;
+            if is_settled { Err(None) } else { Ok(()) }
+        },
+    );
+    match scanned {
+        Ok(()) => run.finish(),
+        Err(None) => Ok(Totals {
+            files: run.files.reports,
+            ..run.totals
+        }),
+        Err(Some(error)) => Err(error),
+    }
+}
+
+/// Gathers the material and runs, with progress and notices on standard error.
+pub fn run_on_console<T: Send>(
+    session: &mut Session,
+    settings: &Settings,
     console: &mut Console,
     render: impl Fn(&Judged) -> T + Sync,
-    mut take: impl FnMut(&mut Console, T) -> Result<()>,
+    mut take: impl FnMut(&mut Console, Vec<T>) -> Result<()>,
 ) -> Result<Totals> {
-    let Session { plan, context, .. } = session;
-    let (has_begun, diagnoses_left) =
-        (AtomicBool::new(false), AtomicUsize::new(settings.diagnoses));
-    let show = |location,
-                entry: &Entry,
-                report: &Report,
-                summary,
-                diagnosis: Option<Diagnosis>,
-                is_alone| {
-        render(&Judged {
-            plan,
-            location,
-            entry,
-            report,
-            summary,
-            diagnosis: diagnosis.as_ref(),
-            is_alone,
-        })
-    };
-    let judge = |location, entry: Entry| {
-        let report = entry.verify(context, settings.detail);
-        let (summary, is_diagnosable) = (Summary::of(&report), report.is_diagnosable());
-        let output = show(location, &entry, &report, summary, None, false);
-        let is_first = !has_begun.load(Relaxed) && !has_begun.swap(true, Relaxed);
-        let keeps = is_first || (is_diagnosable && diagnoses_left.load(Relaxed) > 0);
-        let kept = keeps.then(|| Box::new((entry, is_first.then_some(report))));
-        Rendered {
-            output,
-            location,
-            summary,
-            is_diagnosable,
-            kept,
+    for note in &session.notes {
+        console.note(note)?;
+    }
+    console.while_gathering(|progress| session.gather_material(progress))?;
+    let is_closed = std::cell::Cell::new(false);
+    let show = |event| {
+        is_closed.set(console.is_closed());
+        match event {
+            Event::Opened(_) => Ok(()),
+            Event::Entries(entries) => take(console, entries),
+            Event::Closed(_, file) => file.remark().map_or(Ok(()), |remark| console.note(remark)),
+            Event::Progress(bytes) => console.advance(bytes, || session.plan.size()),
+            Event::Pause => console.flush(),
         }
     };
-    let mut finish =
-        |totals: &mut Totals, console: &mut Console, rendered: Rendered<T>, is_alone: bool| {
-            let diagnoses = rendered.is_diagnosable && totals.diagnosed < settings.diagnoses;
-            totals.diagnosed += usize::from(diagnoses);
-            totals.undiagnosed += usize::from(rendered.is_diagnosable && !diagnoses);
-            if diagnoses {
-                diagnoses_left.fetch_sub(1, Relaxed);
-            }
-            totals.tally.add(rendered.summary, rendered.location);
-            let again = rendered.kept.filter(|_| diagnoses || is_alone).map(|kept| {
-                let effort = diagnoses.then_some(if is_alone {
-                    Effort::Full
-                } else {
-                    Effort::Quick
-                });
-                let (entry, report) = *kept;
-                let report = report.unwrap_or_else(|| entry.verify(context, settings.detail));
-                let diagnosis = effort.and_then(|effort| report.diagnose(&context.trust, effort));
-                show(
-                    rendered.location,
-                    &entry,
-                    &report,
-                    rendered.summary,
-                    diagnosis,
-                    is_alone,
-                )
-            });
-            take(console, again.unwrap_or(rendered.output))
-        };
-
-    // The first entry waits until it is known whether another follows.
-    let (mut totals, mut first) = (Totals::default(), None);
-    let mut handle = |totals: &mut Totals, console: &mut Console, event| match event {
-        Event::Entry(rendered) if first.is_none() && totals.tally.is_empty() => {
-            first = Some(rendered);
-            Ok(())
-        }
-        Event::Entry(_) if session.needs_one_entry => bail!(NEEDS_ONE_ENTRY),
-        Event::Entry(rendered) => {
-            if let Some(first) = first.take() {
-                finish(totals, console, first, false)?;
-            }
-            finish(totals, console, rendered, false)
-        }
-        Event::Notice(notice) => console.note(&notice).map(|()| totals.notices.push(notice)),
-        Event::Ended(input, digest) => {
-            totals.digests.push((input, digest));
-            Ok(())
-        }
-        Event::Progress(bytes) => console.advance(bytes, || plan.size()),
-        Event::Pause => console.flush(),
-    };
-    let scanned = scan(plan, settings.hash, judge, |event| {
-        handle(&mut totals, console, event).map_err(Stop::Failed)?;
-        if console.is_closed() && totals.tally.with_status(Status::Rejected) > 0 {
-            Err(Stop::Settled)
-        } else {
-            Ok(())
-        }
-    });
+    let totals = run_until(session, settings, render, show, &|| is_closed.get());
     console.end_progress();
-    match (scanned, first) {
-        (Err(Stop::Failed(error)), _) => return Err(error),
-        (_, Some(only)) => finish(&mut totals, console, only, true)?,
-        (_, None) if session.needs_one_entry => bail!(NEEDS_ONE_ENTRY),
-        (_, None) => {}
+    let totals = totals?;
+    if totals.left_out > 0 {
+        console.note(format_args!(
+            "{} left out: keys, recipes, .git, system litter or --skip",
+            counted(totals.left_out, "file")
+        ))?;
+    }
+    if totals.tally.is_empty() {
+        console.note("no receipt was found")?;
     }
     Ok(totals)
+}
+
+/// The part of a run that happens in input order.
+struct Run<'a, T, F> {
+    session: &'a Session,
+    judge: &'a Judge<'a, T>,
+    take: F,
+    files: Files<'a>,
+    totals: Totals,
+    /// The first entry waits here until it is known whether another follows.
+    first: Option<Worked<T>>,
+}
+
+impl<T: Send, F: FnMut(Event<T>) -> Result<()>> Run<'_, T, F> {
+    fn take(&mut self, scanned: Scanned<Result<Verdicts<T>>>) -> Result<()> {
+        match scanned {
+            Scanned::Opened(input, member) => {
+                self.files.open(input, &member.name);
+                (self.take)(Event::Opened(member.name))
+            }
+            Scanned::Block(verdicts) => {
+                let verdicts = verdicts?;
+                self.files.count(verdicts.entries.len(), verdicts.material);
+                self.take_entries(verdicts.entries)
+            }
+            Scanned::Closed(input, closed) => {
+                let (number, file) = self.files.close(input, closed, &self.totals.tally);
+                (self.take)(Event::Closed(number, file))
+            }
+            Scanned::LeftOut => {
+                self.totals.left_out += 1;
+                Ok(())
+            }
+            Scanned::Progress(bytes) => (self.take)(Event::Progress(bytes)),
+            Scanned::Pause => (self.take)(Event::Pause),
+        }
+    }
+
+    fn take_entries(&mut self, mut entries: Vec<Worked<T>>) -> Result<()> {
+        let is_the_start = self.totals.tally.is_empty();
+        for worked in &entries {
+            self.totals.tally.add(worked.summary, worked.position);
+        }
+        if entries.is_empty() {
+            return Ok(());
+        }
+        if is_the_start && entries.len() == 1 {
+            self.first = entries.pop();
+            return Ok(());
+        }
+        if self.session.needs_one_entry {
+            bail!(NEEDS_ONE_ENTRY);
+        }
+        let entries = self.first.take().into_iter().chain(entries);
+        let rendered = entries
+            .map(|worked| self.judge.finish(worked, &mut self.totals))
+            .collect();
+        (self.take)(Event::Entries(rendered))
+    }
+
+    fn finish(mut self) -> Result<Totals> {
+        match self.first.take() {
+            Some(only) => (self.take)(Event::Entries(vec![self.judge.finish_alone(only)]))?,
+            None if self.session.needs_one_entry => bail!(NEEDS_ONE_ENTRY),
+            None => {}
+        }
+        let mut files = self.files.reports.clone();
+        for file in self
+            .files
+            .empty_arguments()
+            .chain(self.session.unread_material.clone())
+        {
+            (self.take)(Event::Opened(file.name.as_str().into()))?;
+            (self.take)(Event::Closed(files.len() as u32, file.clone()))?;
+            files.push(file);
+        }
+        self.totals.left_out += self.session.plan.left_out;
+        Ok(Totals {
+            files,
+            ..self.totals
+        })
+    }
 }

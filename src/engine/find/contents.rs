@@ -11,7 +11,7 @@ use crate::engine::json::Json;
 use crate::engine::read::{Block, Fragment, ReadError, Syntax, count_lines, scan_text};
 
 /// What becomes of a JSON value that holds no receipt and no material with a name.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Strays {
     /// It is an entry that cannot be verified, since its file was given as one of receipts.
     AreEntries,
@@ -26,6 +26,19 @@ pub struct Contents {
     pub entries: Vec<Entry>,
     /// The JSON value, if it is one.
     pub value: Option<Value>,
+}
+
+impl Contents {
+    /// Why it is not strict JSON in which no name is repeated, with its line.
+    pub fn fault(&self) -> Option<(Option<u32>, ReadError)> {
+        let first = self.entries.first()?;
+        let repeated = || {
+            Some(ReadError::Repeated(
+                self.value.as_ref()?.json().repeated_member()?,
+            ))
+        };
+        Some((first.line, first.read_error().cloned().or_else(repeated)?))
+    }
 }
 
 /// A whole JSON value from a file.

@@ -1,0 +1,253 @@
+//! Verifies, diagnoses and renders the entries of one block.
+//!
+//! Workers try only the causes that are already known. A full search is made in input order, so
+//! that no result depends on the number of threads.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context as _, Result};
+use rayon::prelude::*;
+
+use super::files::MaterialSeen;
+use super::{Judged, Settings, Totals};
+use crate::app::input::Located;
+use crate::app::session::Session;
+use crate::{Effort, Entry, KnownCauses, Position, Report, Summary};
+
+/// The entries of one value are spread over the cores when there are this many.
+const MANY_ENTRIES: usize = 64;
+
+pub struct Judge<'a, T> {
+    session: &'a Session,
+    settings: &'a Settings,
+    render: &'a (dyn Fn(&Judged) -> T + Sync),
+    causes: Mutex<Causes>,
+    has_begun: AtomicBool,
+}
+
+#[derive(Clone)]
+struct Causes {
+    known: KnownCauses,
+    searches_left: usize,
+}
+
+/// What a block holds.
+pub struct Verdicts<T> {
+    pub entries: Vec<Worked<T>>,
+    pub material: MaterialSeen,
+}
+
+/// One entry, as far as a worker can take it.
+pub struct Worked<T> {
+    pub summary: Summary,
+    pub position: Position,
+    stage: Stage<T>,
+}
+
+enum Stage<T> {
+    Rendered {
+        output: T,
+        is_unexplained: bool,
+    },
+    /// It may need a search, or turn out to be the run's only entry.
+    Waiting(Box<Waiting>),
+}
+
+struct Waiting {
+    file: Arc<str>,
+    entry: Entry,
+    report: Report,
+    /// If it is an unexplained failure, how many of the known causes have been tried on it.
+    causes_tried: Option<usize>,
+}
+
+impl<'a, T: Send> Judge<'a, T> {
+    pub fn new(
+        session: &'a Session,
+        settings: &'a Settings,
+        render: &'a (dyn Fn(&Judged) -> T + Sync),
+    ) -> Self {
+        let causes = Causes {
+            known: KnownCauses::default(),
+            searches_left: settings.diagnoses,
+        };
+        Self {
+            session,
+            settings,
+            render,
+            causes: Mutex::new(causes),
+            has_begun: AtomicBool::new(false),
+        }
+    }
+
+    fn causes(&self) -> MutexGuard<'_, Causes> {
+        self.causes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn block(&self, located: &Located) -> Result<Verdicts<T>> {
+        let mut material = MaterialSeen::default();
+        let mut entries = Vec::new();
+        if self.session.material_blocks.contains(located) {
+            material.loose = Some(0);
+            return Ok(Verdicts { entries, material });
+        }
+        let Located {
+            block,
+            member,
+            input,
+            file,
+        } = *located;
+        let stored = self
+            .settings
+            .store
+            .as_ref()
+            .map(|store| store.add(block, member.strays));
+        let number = stored
+            .transpose()
+            .context("cannot keep the entries in a temporary file")?;
+        let causes = self.causes().clone();
+        let recipes = &self.session.context.recipes;
+        block.read(member.strays, recipes, &mut |contents| {
+            let before = entries.len();
+            let is_loose = contents.entries.is_empty();
+            if (is_loose || input.is_pipe())
+                && contents
+                    .value
+                    .is_some_and(|value| value.has_pieces(recipes))
+            {
+                let seen = if is_loose {
+                    &mut material.loose
+                } else {
+                    &mut material.beside_a_receipt
+                };
+                *seen = Some(before);
+            }
+            let work = |(index, entry): (usize, Entry)| {
+                let position = Position {
+                    file,
+                    block: number.unwrap_or(0),
+                    index: (before + index) as u32,
+                    line: entry.line(),
+                };
+                self.entry(entry, &member.name, position, &causes)
+            };
+            if contents.entries.len() < MANY_ENTRIES {
+                entries.extend(contents.entries.into_iter().enumerate().map(work));
+            } else {
+                entries.par_extend(contents.entries.into_par_iter().enumerate().map(work));
+            }
+        });
+        Ok(Verdicts { entries, material })
+    }
+
+    fn entry(
+        &self,
+        entry: Entry,
+        file: &Arc<str>,
+        position: Position,
+        causes: &Causes,
+    ) -> Worked<T> {
+        let context = &self.session.context;
+        let mut report = entry.verify(context, self.settings.detail);
+        let is_unexplained =
+            report.is_diagnosable() && !causes.known.try_on(&mut report, &context.trust, 0);
+        let summary = Summary::of(&report);
+        let could_be_alone = !self.has_begun.load(Ordering::Relaxed);
+        if could_be_alone {
+            self.has_begun.store(true, Ordering::Relaxed);
+        }
+        let stage = if could_be_alone || (is_unexplained && causes.searches_left > 0) {
+            let causes_tried = is_unexplained.then(|| causes.known.len());
+            Stage::Waiting(Box::new(Waiting {
+                file: file.clone(),
+                entry,
+                report,
+                causes_tried,
+            }))
+        } else {
+            let judged = Judged {
+                file,
+                position,
+                entry: &entry,
+                report: &report,
+                is_alone: false,
+            };
+            Stage::Rendered {
+                output: (self.render)(&judged),
+                is_unexplained,
+            }
+        };
+        Worked {
+            summary,
+            position,
+            stage,
+        }
+    }
+
+    /// Call it on each entry in input order.
+    pub fn finish(&self, worked: Worked<T>, totals: &mut Totals) -> T {
+        match worked.stage {
+            Stage::Rendered {
+                output,
+                is_unexplained,
+            } => {
+                totals.unsearched += usize::from(is_unexplained);
+                output
+            }
+            Stage::Waiting(mut waiting) => {
+                if let Some(tried) = waiting.causes_tried {
+                    self.search(&mut waiting.report, tried, totals);
+                }
+                (self.render)(&waiting.judged(worked.position))
+            }
+        }
+    }
+
+    fn search(&self, report: &mut Report, causes_tried: usize, totals: &mut Totals) {
+        let trust = &self.session.context.trust;
+        let mut causes = self.causes().clone();
+        if causes.known.try_on(report, trust, causes_tried) {
+            return;
+        }
+        if causes.searches_left == 0 {
+            totals.unsearched += 1;
+            return;
+        }
+        causes.known.search(report, trust);
+        causes.searches_left -= 1;
+        totals.searched += 1;
+        *self.causes() = causes;
+    }
+
+    /// The only entry of a run gets the costly searches too.
+    pub fn finish_alone(&self, worked: Worked<T>) -> T {
+        let mut waiting = match worked.stage {
+            Stage::Rendered { output, .. } => return output,
+            Stage::Waiting(waiting) => waiting,
+        };
+        if self.settings.diagnoses > 0
+            && let Some(diagnosis) = waiting
+                .report
+                .diagnose(&self.session.context.trust, Effort::Full)
+        {
+            waiting.report.set_diagnosis(diagnosis);
+        }
+        (self.render)(&Judged {
+            is_alone: true,
+            ..waiting.judged(worked.position)
+        })
+    }
+}
+
+impl Waiting {
+    fn judged(&self, position: Position) -> Judged<'_> {
+        Judged {
+            file: &self.file,
+            position,
+            entry: &self.entry,
+            report: &self.report,
+            is_alone: false,
+        }
+    }
+}
