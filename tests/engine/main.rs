@@ -3,3 +3,4 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
 
 mod common;
+mod diagnosis;

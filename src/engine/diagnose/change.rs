@@ -84,6 +84,11 @@ impl Change {
         }
     }
 
+    /// Whether it is about the key or the signature, and not about what was signed.
+    pub fn keeps_the_message(&self) -> bool {
+        matches!(self, Self::PresentedKey | Self::Key(_) | Self::Reencoded)
+    }
+
     pub fn kind(&self) -> &'static DifferenceKind {
         match self {
             Self::Hashed(_) => &kinds::SIGNED_DIGEST,

@@ -129,7 +129,7 @@ fn explain_signature(
         let Cause::Signature(remedy) = cause else {
             return None;
         };
-        let candidate = puzzle.candidate(remedy.clone())?;
+        let candidate = puzzle.candidate(remedy)?;
         // Remedies can differ only in habits that change nothing here.
         let attempt = (
             candidate.remedy.change.clone(),

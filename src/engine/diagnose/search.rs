@@ -113,7 +113,7 @@ impl Search {
         let puzzle = Puzzle::new(failed, trust)?;
         let remedies = self.plan(&puzzle);
         let attempt = |remedy: &Remedy| {
-            let candidate = puzzle.candidate(remedy.clone())?;
+            let candidate = puzzle.candidate(remedy)?;
             let explanation = puzzle.prove(&candidate)?;
             Some((candidate.remedy, explanation))
         };
@@ -186,7 +186,7 @@ impl Search {
                 habits: Habits::default(),
                 change: Some(change.clone()),
             };
-            let Some(candidate) = puzzle.candidate(remedy) else {
+            let Some(candidate) = puzzle.candidate(&remedy) else {
                 continue;
             };
             let key = match &change {

@@ -120,34 +120,48 @@ impl<'a> Puzzle<'a> {
             .filter(|(grant, _)| !grant.is_built_in())
     }
 
-    /// It is none if the remedy cannot apply, or leaves everything as it is.
-    pub fn candidate(&self, mut remedy: Remedy) -> Option<Candidate> {
-        // A remedy's habits may explain a receipt that its change means nothing to.
-        let edited = remedy.change.as_ref().and_then(|change| change.draft(self));
-        if edited.is_none() {
-            remedy.change = None;
-        }
+    /// What the remedy makes of this receipt. Its habits are still worth a try if its change means
+    /// nothing here. It is none if they mean nothing either.
+    pub fn candidate(&self, remedy: &Remedy) -> Option<Candidate> {
         let is_reencoded = remedy.change == Some(Change::Reencoded);
-        let has_habits = self.draft.members().is_some() && !remedy.habits.is_empty();
-        if is_reencoded != self.failed.signature.is_err() || (edited.is_none() && !has_habits) {
+        if self.failed.signature.is_err() && !is_reencoded {
             return None;
         }
-        let draft = edited.unwrap_or_else(|| self.draft.clone());
+        let habits = remedy.habits;
+        let unchanged = self.write(
+            self.draft.clone(),
+            Remedy {
+                habits,
+                change: None,
+            },
+        );
+        if let Some(change) = &remedy.change
+            && let Some(draft) = change.draft(self)
+        {
+            let changed = self.write(draft, remedy.clone());
+            if change.keeps_the_message() || changed.message != unchanged.message {
+                return Some(changed);
+            }
+        }
+        (unchanged.text != self.failed.statement.text).then_some(unchanged)
+    }
+
+    fn write(&self, draft: Draft, remedy: Remedy) -> Candidate {
         let text = draft.write(remedy.habits);
-        let statement = &self.failed.statement;
         let message = match &remedy.change {
-            Some(Change::Hashed(hashing)) => hashing.of(&statement.framing.preimage(&text)),
+            Some(Change::Hashed(hashing)) => {
+                hashing.of(&self.failed.statement.framing.preimage(&text))
+            }
             Some(Change::Mistake(mistake)) => (mistake.message)(&text),
             Some(Change::LineEnd(end)) => self.message(&[&text, end.as_bytes()].concat()),
-            None | Some(Change::Reformatted(_)) if text == statement.text => return None,
             _ => self.message(&text),
         };
-        Some(Candidate {
+        Candidate {
             remedy,
             draft,
             text,
             message,
-        })
+        }
     }
 
     /// Checks the signature over a candidate.
