@@ -43,6 +43,14 @@ impl Kind {
         }
     }
 
+    /// What a wrapper around the entry could be speaking of.
+    pub(super) fn signed_object(&self) -> Option<&Json> {
+        match self {
+            Self::Known(handler, receipt) => handler.signed_object(&receipt.value),
+            _ => self.receipt().map(|receipt| &receipt.value),
+        }
+    }
+
     pub(super) fn receipt_mut(&mut self) -> Option<&mut Receipt> {
         match self {
             Self::Known(_, receipt)

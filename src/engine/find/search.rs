@@ -202,10 +202,9 @@ impl Search {
             return;
         };
         let could_contradict = could_contradict(object);
-        let receipts = self.entries[first..]
+        let mut values = self.entries[first..]
             .iter()
-            .filter_map(|entry| entry.kind.receipt());
-        let mut values = receipts.map(|receipt| &receipt.value);
+            .filter_map(|entry| entry.kind.signed_object());
         let holds_different_receipts = could_contradict
             && values
                 .next()

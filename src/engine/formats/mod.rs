@@ -42,6 +42,11 @@ pub trait Handler: Sync + std::fmt::Debug {
     /// The pointers to what the signature does not cover. Further receipts could lie there.
     fn unsigned_parts(&self, receipt: &Json, recipes: &[Recipe]) -> Vec<String>;
 
+    /// The signed object in an entry's value. A bundle may have none.
+    fn signed_object<'a>(&self, entry: &'a Json) -> Option<&'a Json> {
+        Some(entry)
+    }
+
     /// The payload, if the receipt holds it in an encoding that a search would not see through.
     fn decoded_payload(&self, _receipt: &Json) -> Option<Vec<u8>> {
         None

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::boundary::{blank_length, resume_point};
 use super::lines::LineCounter;
-use super::{Block, Fragment, ReadError, valid_prefix};
+use super::{Block, Fragment, MAX_DOCUMENT_BYTES, ReadError, valid_prefix};
 use crate::engine::json::{self, Json, SyntaxError};
 
 /// What stands at one place in the run.
@@ -29,6 +29,12 @@ pub fn split(
         let (item, length) = match read_item(text, is_token) {
             Ok(read) => read,
             Err(error) => broken(block, bytes, text, error, line),
+        };
+        // The reader's last read can take it a little past the limit.
+        let item = if length > MAX_DOCUMENT_BYTES {
+            Item::Broken(ReadError::TooLarge)
+        } else {
+            item
         };
         let next = length + blank_length(&bytes[length..]);
         let is_last = next == bytes.len();
