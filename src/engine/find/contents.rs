@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::entry::{Entry, Kind};
+use super::entry::{Entry, EntryKind};
 use super::search::{entries_in, entries_in_leftover};
 use crate::engine::formats::{
     Medium, MissingBodies, Pieces, Provenance, Reach, Receipt, Recipe, Setting, Source, Token,
@@ -178,7 +178,7 @@ impl BlockReader<'_> {
                 element,
             } => {
                 let is_excerpt = matches!(error, ReadError::TooLarge);
-                let kind = Kind::Unreadable(bytes.into(), Box::new(error));
+                let kind = EntryKind::Unreadable(bytes.into(), Box::new(error));
                 let entry = Entry {
                     kind,
                     pointer: pointer_to(element),
@@ -214,7 +214,7 @@ impl BlockReader<'_> {
             ..Receipt::whole(value.source.clone())
         };
         vec![Entry {
-            kind: Kind::NoReceipt(receipt),
+            kind: EntryKind::NoReceipt(receipt),
             pointer,
             line: None,
         }]

@@ -2,7 +2,7 @@
 //! any other.
 
 use super::Entry;
-use super::entry::Kind;
+use super::entry::EntryKind;
 use super::search::entries_in;
 use crate::engine::formats::{Context, Medium, Receipt, Setting, Source, Surroundings};
 use crate::engine::json::{self, Json, Style, SyntaxError, replace_value};
@@ -59,7 +59,7 @@ impl Entry {
         };
         let mut kind = match entries.iter().position(is_at_the_same_place) {
             Some(position) => entries.swap_remove(position).kind,
-            None => Kind::NoReceipt(Receipt::whole(source.clone())),
+            None => EntryKind::NoReceipt(Receipt::whole(source.clone())),
         };
         if let Some(edited) = kind.receipt_mut() {
             let original = receipt

@@ -11,14 +11,14 @@ use crate::engine::report::{Checklist, Detail, Report};
 /// A receipt, a fixture, or something that stands where one was expected.
 #[derive(Clone, Debug)]
 pub struct Entry {
-    pub(super) kind: Kind,
+    pub(super) kind: EntryKind,
     /// The pointer to it from the start of its line, or to the string that it lies in.
     pub(super) pointer: String,
     pub(super) line: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Kind {
+pub(super) enum EntryKind {
     Known(&'static dyn Handler, Receipt),
     /// It looks signed, in a way that is not known.
     Unsupported(Receipt),
@@ -32,7 +32,7 @@ pub(super) enum Kind {
     Unreadable(Arc<[u8]>, Box<ReadError>),
 }
 
-impl Kind {
+impl EntryKind {
     pub(super) fn receipt(&self) -> Option<&Receipt> {
         match self {
             Self::Known(_, receipt)
@@ -73,7 +73,7 @@ impl Entry {
             "UTF-8",
         );
         Self {
-            kind: Kind::NoReceipt(Receipt::whole(source)),
+            kind: EntryKind::NoReceipt(Receipt::whole(source)),
             pointer: String::new(),
             line: None,
         }
@@ -82,19 +82,19 @@ impl Entry {
     /// Runs every check of the entry's format.
     pub fn verify(&self, context: &Context, detail: Detail) -> Report {
         let format = match &self.kind {
-            Kind::Known(handler, _) => handler.format(),
+            EntryKind::Known(handler, _) => handler.format(),
             _ => &unknown::FORMAT,
         };
         let mut checklist = Checklist::new(format, detail);
         match &self.kind {
-            Kind::Known(handler, receipt) => handler.check(&mut checklist, receipt, context),
-            Kind::Unsupported(receipt) => {
+            EntryKind::Known(handler, receipt) => handler.check(&mut checklist, receipt, context),
+            EntryKind::Unsupported(receipt) => {
                 unknown::check_unsupported(&mut checklist, receipt, context)
             }
-            Kind::NoReceipt(receipt) => unknown::check_no_receipt(&mut checklist, receipt),
-            Kind::Sprawling(receipt) => unknown::check_sprawling(&mut checklist, receipt),
-            Kind::Damaged(text) => unknown::check_damaged(&mut checklist, text),
-            Kind::Unreadable(bytes, error) => {
+            EntryKind::NoReceipt(receipt) => unknown::check_no_receipt(&mut checklist, receipt),
+            EntryKind::Sprawling(receipt) => unknown::check_sprawling(&mut checklist, receipt),
+            EntryKind::Damaged(text) => unknown::check_damaged(&mut checklist, text),
+            EntryKind::Unreadable(bytes, error) => {
                 unknown::check_unreadable(&mut checklist, bytes, error)
             }
         }
@@ -109,7 +109,7 @@ impl Entry {
     /// Why it is not JSON, if it should have been.
     pub fn read_error(&self) -> Option<&ReadError> {
         match &self.kind {
-            Kind::Unreadable(_, error) => Some(error),
+            EntryKind::Unreadable(_, error) => Some(error),
             _ => None,
         }
     }
@@ -117,7 +117,9 @@ impl Entry {
     /// The whole value that it lies in, if it looks signed in a way that is not known.
     pub fn unsupported_sample(&self) -> Option<&Json> {
         match &self.kind {
-            Kind::Unsupported(receipt) | Kind::NoReceipt(receipt) => Some(&receipt.source.root),
+            EntryKind::Unsupported(receipt) | EntryKind::NoReceipt(receipt) => {
+                Some(&receipt.source.root)
+            }
             _ => None,
         }
     }
@@ -125,8 +127,8 @@ impl Entry {
     /// What an [`Audit`](crate::Audit) keeps of this entry's report.
     pub fn record(&self, report: &Report, position: Position) -> Record {
         let text = || match &self.kind {
-            Kind::Damaged(text) => text.as_bytes().to_vec(),
-            Kind::Unreadable(bytes, _) => bytes.to_vec(),
+            EntryKind::Damaged(text) => text.as_bytes().to_vec(),
+            EntryKind::Unreadable(bytes, _) => bytes.to_vec(),
             kind => kind
                 .receipt()
                 .map_or(Vec::new(), |receipt| receipt.value.canonical()),
@@ -145,9 +147,9 @@ impl Entry {
     pub(in crate::engine) fn has_text(&self, test: &dyn Fn(&str) -> bool) -> bool {
         let in_bytes = |bytes: &[u8]| bytes.utf8_chunks().any(|chunk| test(chunk.valid()));
         match &self.kind {
-            Kind::Damaged(text) => test(text),
-            Kind::Unreadable(bytes, _) => in_bytes(bytes),
-            Kind::Known(handler, receipt) => match handler.decoded_payload(&receipt.value) {
+            EntryKind::Damaged(text) => test(text),
+            EntryKind::Unreadable(bytes, _) => in_bytes(bytes),
+            EntryKind::Known(handler, receipt) => match handler.decoded_payload(&receipt.value) {
                 Some(payload) => {
                     let tree = str::from_utf8(&payload)
                         .ok()
@@ -157,9 +159,9 @@ impl Entry {
                 }
                 None => receipt.value.has_text(test),
             },
-            Kind::Unsupported(receipt) | Kind::NoReceipt(receipt) | Kind::Sprawling(receipt) => {
-                receipt.value.has_text(test)
-            }
+            EntryKind::Unsupported(receipt)
+            | EntryKind::NoReceipt(receipt)
+            | EntryKind::Sprawling(receipt) => receipt.value.has_text(test),
         }
     }
 }

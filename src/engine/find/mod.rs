@@ -1,5 +1,9 @@
 //! The things in what was read that each get a report.
+//!
+//! `contents` takes the fragments of a block, `search` walks each value and asks the formats what
+//! its objects are, and [`Entry::verify`] hands what was found to its format's checks.
 
+mod ambiguity;
 mod contents;
 mod edit;
 mod entry;

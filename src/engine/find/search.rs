@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::entry::{Entry, Kind};
+use super::ambiguity::mark_ambiguous;
+use super::entry::{Entry, EntryKind};
 use crate::engine::formats::envelope::could_contradict;
 use crate::engine::formats::unknown::may_be_a_damaged_receipt;
 use crate::engine::formats::{
@@ -18,13 +19,14 @@ pub fn entries_in(source: &Arc<Source>, base: &str, setting: Setting) -> Vec<Ent
     let mut search = Search::default();
     search.source(source, base, 0, setting);
     if search.is_over_budget() {
-        let kind = Kind::Sprawling(Receipt::whole(source.clone()));
+        let kind = EntryKind::Sprawling(Receipt::whole(source.clone()));
         return vec![Entry {
             kind,
             pointer: base.to_owned(),
             line: None,
         }];
     }
+    // A receipt that is the whole value has no material around it to replay from.
     let stands_alone =
         matches!(&search.entries[..], [only] if only.pointer == base && !search.has_bundle);
     if !stands_alone || source.root.as_str().is_some() {
@@ -107,12 +109,16 @@ impl Search {
         match classify(value, setting) {
             Class::PartOfBundle => {}
             Class::Receipt(handler) => {
-                self.push(value, path, within, |receipt| Kind::Known(handler, receipt));
+                self.push(value, path, within, |receipt| {
+                    EntryKind::Known(handler, receipt)
+                });
                 self.unsigned_parts(handler, value, path, within, setting);
             }
             Class::Bundle(handler) => {
                 self.has_bundle = true;
-                self.push(value, path, within, |receipt| Kind::Known(handler, receipt));
+                self.push(value, path, within, |receipt| {
+                    EntryKind::Known(handler, receipt)
+                });
                 self.children(
                     value,
                     path,
@@ -125,7 +131,7 @@ impl Search {
                 self.enclose(first, value, path, within);
             }
             Class::Unsupported => {
-                self.push(value, path, within, Kind::Unsupported);
+                self.push(value, path, within, EntryKind::Unsupported);
                 self.children(
                     value,
                     path,
@@ -179,14 +185,10 @@ impl Search {
         value: &Json,
         path: &Path,
         within: Within,
-        kind: impl FnOnce(Receipt) -> Kind,
+        kind: impl FnOnce(Receipt) -> EntryKind,
     ) {
         let own = path.to_string();
-        let pointer = if within.string_depth > 0 {
-            within.base.to_owned()
-        } else {
-            [within.base, &own].concat()
-        };
+        let pointer = within.pointer(path);
         self.pointer_bytes += pointer.len() + own.len();
         let receipt = Receipt::at(within.source.clone(), value.clone(), own);
         self.entries.push(Entry {
@@ -281,17 +283,17 @@ impl Search {
             is_damaged |= token == Token::Damaged;
             if let Class::Receipt(handler) = classify(&value, Setting { level, ..setting }) {
                 let source = Source::of_token(value);
-                self.push_text(Kind::Known(handler, Receipt::whole(source)), pointer());
+                self.push_text(EntryKind::Known(handler, Receipt::whole(source)), pointer());
             }
         }
         if setting.scope == Scope::AllThatLooksSigned
             && (is_damaged || may_be_a_damaged_receipt(leftover))
         {
-            self.push_text(Kind::Damaged(leftover.trim_end().into()), pointer());
+            self.push_text(EntryKind::Damaged(leftover.trim_end().into()), pointer());
         }
     }
 
-    fn push_text(&mut self, kind: Kind, pointer: String) {
+    fn push_text(&mut self, kind: EntryKind, pointer: String) {
         self.pointer_bytes += pointer.len();
         self.entries.push(Entry {
             kind,
@@ -306,44 +308,4 @@ fn is_whole_line(text: &str, range: &Range<usize>) -> bool {
     let after = text[range.end..].trim_start_matches([' ', '\t']);
     (before.is_empty() || before.ends_with(['\n', '\r']))
         && (after.is_empty() || after.starts_with(['\n', '\r']))
-}
-
-/// A repeated name rejects the receipt that it is in. Anywhere else it rejects every entry, since
-/// another program could read another receipt there.
-fn mark_ambiguous(source: &Arc<Source>, entries: &mut [Entry]) {
-    let mut receipts = foldhash::HashSet::default();
-    for entry in entries.iter() {
-        if let Kind::Known(_, receipt) = &entry.kind
-            && let Some(object) = receipt.value.as_object()
-            && !receipt
-                .enclosures
-                .first()
-                .is_some_and(|enclosure| enclosure.object.is(object))
-        {
-            receipts.insert(object.address());
-        }
-    }
-    let is_a_receipt = |value: &Json| {
-        value
-            .as_object()
-            .is_some_and(|object| receipts.contains(&object.address()))
-    };
-    let outside: Option<Arc<str>> = source
-        .root
-        .repeated_member_outside(is_a_receipt)
-        .map(Into::into);
-    for receipt in entries
-        .iter_mut()
-        .filter_map(|entry| entry.kind.receipt_mut())
-    {
-        let inside = || {
-            Some(
-                [receipt.pointer.as_str(), &receipt.value.repeated_member()?]
-                    .concat()
-                    .into(),
-            )
-        };
-        let repeated = outside.clone().or_else(inside);
-        receipt.repeated = receipt.repeated.take().or(repeated);
-    }
 }

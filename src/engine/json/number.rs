@@ -9,10 +9,10 @@ const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 
 /// A finite JSON number. It prints as Python would write it, so an integer keeps all its digits.
 #[derive(Clone, Debug)]
-pub struct Number(Kind);
+pub struct Number(Representation);
 
 #[derive(Clone, Debug)]
-enum Kind {
+enum Representation {
     SafeInteger(i64),
     LongInteger(Arc<String>),
     /// It was written with a fraction or an exponent.
@@ -23,26 +23,26 @@ impl Number {
     pub(super) fn integer(value: i128) -> Self {
         match i64::try_from(value) {
             Ok(value) if (-MAX_SAFE_INTEGER..=MAX_SAFE_INTEGER).contains(&value) => {
-                Self(Kind::SafeInteger(value))
+                Self(Representation::SafeInteger(value))
             }
             _ => Self::long_integer(&value.to_string()),
         }
     }
 
     pub(super) fn long_integer(digits: &str) -> Self {
-        Self(Kind::LongInteger(Arc::new(digits.to_owned())))
+        Self(Representation::LongInteger(Arc::new(digits.to_owned())))
     }
 
     pub(super) fn float(value: f64) -> Self {
-        Self(Kind::Float(value))
+        Self(Representation::Float(value))
     }
 
     /// The nearest double, which is the only value that RFC 8785 knows.
     pub fn as_f64(&self) -> f64 {
         match &self.0 {
-            Kind::SafeInteger(value) => *value as f64,
-            Kind::LongInteger(digits) => digits.parse().unwrap_or(f64::MAX),
-            Kind::Float(value) => *value,
+            Representation::SafeInteger(value) => *value as f64,
+            Representation::LongInteger(digits) => digits.parse().unwrap_or(f64::MAX),
+            Representation::Float(value) => *value,
         }
     }
 
@@ -55,18 +55,18 @@ impl Number {
 
     /// Whether it was written with no fraction and no exponent.
     pub(in crate::engine) fn is_integer(&self) -> bool {
-        !matches!(self.0, Kind::Float(_))
+        !matches!(self.0, Representation::Float(_))
     }
 
     /// Whether every writer gives it the same digits.
     pub(in crate::engine) fn is_safe_integer(&self) -> bool {
-        matches!(self.0, Kind::SafeInteger(_))
+        matches!(self.0, Representation::SafeInteger(_))
     }
 
     /// Whether this is an integer whose RFC 8785 text has another value, as 2^53 + 1 does.
     pub(in crate::engine) fn is_rounded_by_rfc_8785(&self) -> bool {
         // `to_string` gives the same shortest digits as RFC 8785, with no exponent.
-        matches!(&self.0, Kind::LongInteger(digits) if self.as_f64().to_string() != **digits)
+        matches!(&self.0, Representation::LongInteger(digits) if self.as_f64().to_string() != **digits)
     }
 
     /// The same value as a float.
@@ -96,7 +96,7 @@ impl Number {
     /// The digits of a whole number without its sign, after their count so that they sort by size.
     fn magnitude(&self) -> (usize, String) {
         let digits = match &self.0 {
-            Kind::LongInteger(digits) => digits.trim_start_matches('-').to_owned(),
+            Representation::LongInteger(digits) => digits.trim_start_matches('-').to_owned(),
             _ => self.as_f64().abs().to_string(),
         };
         (digits.len(), digits)
@@ -106,9 +106,9 @@ impl Number {
 impl fmt::Display for Number {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let float = match &self.0 {
-            Kind::SafeInteger(value) => return write!(formatter, "{value}"),
-            Kind::LongInteger(digits) => return formatter.write_str(digits),
-            Kind::Float(value) => format!("{value:?}"),
+            Representation::SafeInteger(value) => return write!(formatter, "{value}"),
+            Representation::LongInteger(digits) => return formatter.write_str(digits),
+            Representation::Float(value) => format!("{value:?}"),
         };
         // Rust turns to an exponent where Python does, but gives it no plus sign and no padding.
         match float.split_once('e') {

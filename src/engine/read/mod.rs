@@ -7,6 +7,7 @@ mod block;
 mod boundary;
 mod json_run;
 mod lines;
+mod long_array;
 mod reader;
 mod text;
 mod utf16;

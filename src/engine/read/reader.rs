@@ -8,14 +8,12 @@ use encoding_rs::{Decoder, Encoding, UTF_8};
 
 use super::boundary::{self, blank_length};
 use super::lines::{count_lines, line_ends};
+use super::long_array::split_array;
 use super::utf16::{self, Flow};
-use super::{Block, BlockHeader, MAX_DOCUMENT_BYTES, Syntax, valid_prefix};
-use crate::engine::json;
+use super::{Block, BlockHeader, MAX_DOCUMENT_BYTES, Syntax};
 
 /// A block of this size is a few milliseconds of signature checks.
-const BLOCK_BYTES: usize = 128 << 10;
-/// The most elements that go into one block when a long array is cut.
-const BLOCK_ELEMENTS: usize = 256;
+pub(super) const BLOCK_BYTES: usize = 128 << 10;
 /// How much is kept of something oversize, to look at.
 const EXCERPT_BYTES: usize = 4096;
 
@@ -325,44 +323,4 @@ fn syntax_of(start: &[u8], flow: Flow) -> Option<Syntax> {
         (_, None) if flow == Flow::GoesOn && start.len() < BLOCK_BYTES => None,
         _ => Some(Syntax::Text),
     }
-}
-
-/// Cuts a block that starts with a long array into short arrays, so that every core gets some.
-fn split_array(block: &Block) -> Option<Vec<Block>> {
-    let start = blank_length(&block.bytes);
-    let is_array = block.header.syntax == Syntax::Json && block.bytes.get(start) == Some(&b'[');
-    if !is_array || block.bytes.len() <= BLOCK_BYTES {
-        return None;
-    }
-    let text = valid_prefix(&block.bytes[start..]);
-    let (elements, length) = json::element_ranges(text).ok()?;
-    if elements.is_empty() {
-        return None;
-    }
-    let end = start + length;
-    let rest = &block.bytes[end..];
-    let is_alone = blank_length(rest) == rest.len();
-    let header_at = |offset: usize| BlockHeader {
-        first_line: block
-            .header
-            .first_line
-            .saturating_add(count_lines(&block.bytes[..offset])),
-        file_size: block.header.file_size.filter(|_| is_alone),
-        ..block.header
-    };
-    let mut header = header_at(start);
-    let mut blocks = Vec::new();
-    for group in elements.chunks(BLOCK_ELEMENTS) {
-        let range = group.first()?.start..group.last()?.end;
-        let bytes = ["[", &text[range], "]"].concat().into_bytes();
-        blocks.push(Block { header, bytes });
-        header.first_element += group.len();
-    }
-    if !is_alone {
-        blocks.push(Block {
-            header: header_at(end),
-            bytes: rest.to_vec(),
-        });
-    }
-    Some(blocks)
 }

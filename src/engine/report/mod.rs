@@ -9,6 +9,7 @@ mod facts;
 mod lead;
 mod rule;
 mod serialize;
+mod status;
 mod verdict;
 
 pub use check::{Check, Gap, Outcome};
@@ -20,4 +21,5 @@ pub use facts::{Fact, Facts, Link, Previous, StatedTime};
 pub use lead::{FailedDigest, FailedSignature, Hints, Lead, Mistake, SignatureBlock, Vocabulary};
 pub use rule::{Concern, ENVELOPE, Format, Group, PAYLOAD, Rule, SIGNATURE};
 pub use serialize::ReportJson;
-pub use verdict::{Claim, Replay, Report, Status};
+pub use status::{Replay, Status};
+pub use verdict::{Claim, Report};

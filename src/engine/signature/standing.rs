@@ -5,7 +5,7 @@ use super::{Attempt, KEY, VALID};
 use crate::engine::json::{Json, quoted};
 use crate::engine::report::{Checklist, Evidence, Outcome, Rule, SIGNATURE, StatedTime, listed};
 use crate::engine::time::Time;
-use crate::engine::trust::{Bound, KeyStatus, Listing, TrustedKey};
+use crate::engine::trust::{KeyDate, KeyStatus, Listing, TrustedKey};
 
 const SOURCE: &str = "the key list; RFC 7517";
 
@@ -256,8 +256,8 @@ fn check_window(
             checklist.record(&WINDOW, Outcome::Warn, Evidence::says(message));
         }
         (ReceiptTime::At(time, pointer), _) => {
-            let is_later = |start: &&Bound| start.time.is_some_and(|start| start > time);
-            let is_earlier = |end: &&Bound| end.time.is_some_and(|end| end < time);
+            let is_later = |start: &&KeyDate| start.time.is_some_and(|start| start > time);
+            let is_earlier = |end: &&KeyDate| end.time.is_some_and(|end| end < time);
             let too_early = listing
                 .starts
                 .iter()

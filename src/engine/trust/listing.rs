@@ -36,7 +36,7 @@ impl KeyStatus {
 
 /// The start or the end of a key's life.
 #[derive(Clone, Debug)]
-pub struct Bound {
+pub struct KeyDate {
     /// The member that gives it, with its value.
     pub stated: String,
     /// It is none if the value cannot be read.
@@ -53,8 +53,8 @@ pub struct Listing {
     pub status: KeyStatus,
     /// The member that gives the status, with its value.
     pub stated_status: String,
-    pub starts: Vec<Bound>,
-    pub ends: Vec<Bound>,
+    pub starts: Vec<KeyDate>,
+    pub ends: Vec<KeyDate>,
 }
 
 impl Listing {
@@ -120,11 +120,11 @@ fn status(entry: &Object) -> (KeyStatus, &'static str) {
         .max((by_date, "revoked_at"))
 }
 
-fn bounds(entry: &Object, names: &[&str]) -> Vec<Bound> {
+fn bounds(entry: &Object, names: &[&str]) -> Vec<KeyDate> {
     let mut bounds = Vec::new();
     for name in names {
         if let Some(value) = entry.given(name) {
-            bounds.push(Bound {
+            bounds.push(KeyDate {
                 stated: stated(entry, name),
                 time: Time::from_json(value),
             });

@@ -7,11 +7,15 @@ mod jwk;
 mod key;
 mod key_list;
 mod listing;
+mod store;
+mod trusted_key;
 mod verify;
 
 pub use forms::{KeyError, ParsedKey, parse_key, parse_spki_base64};
-pub use grant::{Credential, Grant, Keys, Rank, Role, Signer, Trust, TrustedKey};
+pub use grant::{Credential, Grant, Rank, Role, Signer};
 pub use key::{KeyBytes, PublicKey, Signature};
 pub use key_list::{KeyList, KeyListError};
-pub use listing::{Bound, KeyStatus, Listing};
+pub use listing::{KeyDate, KeyStatus, Listing};
+pub use store::{Keys, Trust};
+pub use trusted_key::TrustedKey;
 pub use verify::{Proof, SelfCheck, Verification, verify};

@@ -44,15 +44,19 @@ impl SelfCheck {
 
 #[derive(Debug)]
 pub enum Verification {
+    /// A trusted key verifies it.
     Valid(Proof),
     /// There is no key to try.
     NoKey,
     /// The receipt is whole, and no trusted key is named for its signer. The user lacks a key, and
     /// nothing shows a forgery.
     UntrustedKey,
+    /// It was altered, or someone else signed it.
     Invalid,
 }
 
+/// Tries the trusted keys. Only if none verifies does `self_check` matter, and then only to tell a
+/// forgery from a key that the user lacks.
 pub fn verify(
     statement: &Arc<Statement>,
     signature: &Signature,
@@ -76,6 +80,7 @@ pub fn verify(
         }
     }
 
+    // The key that should have signed is known, and it did not.
     if keys.are_named() || likeliest.is_some() {
         return Verification::Invalid;
     }

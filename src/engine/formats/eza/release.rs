@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::profile::Role;
-use super::result::Roles;
+use super::profile::ResultRole;
+use super::result::RoleValues;
 use super::{PAYLOAD, SPECIFICATION};
 use crate::engine::digest::Digest;
 use crate::engine::formats::Context;
@@ -215,9 +215,9 @@ pub fn check_expected(
 pub fn check_record(
     checklist: &mut Checklist,
     stated: Result<Digest, &'static Rule>,
-    roles: &Roles,
+    roles: &RoleValues,
 ) {
-    let (outer, inner) = match (stated, roles.text(Role::ReleaseDigest)) {
+    let (outer, inner) = match (stated, roles.text(ResultRole::ReleaseDigest)) {
         (Ok(outer), Ok(inner)) => (outer, inner.unwrap_or_default()),
         (Err(rule), _) | (_, Err(rule)) => return checklist.block(&RECORD, rule),
     };
@@ -225,7 +225,10 @@ pub fn check_record(
         let evidence =
             Evidence::says("The inner record names another release than the payload does.");
         roles
-            .cite(evidence.versus(outer.hex(), inner), &[Role::ReleaseDigest])
+            .cite(
+                evidence.versus(outer.hex(), inner),
+                &[ResultRole::ReleaseDigest],
+            )
             .at(PAYLOAD, DIGEST_AT)
     });
 }

@@ -1,6 +1,6 @@
 //! Reads a result through its profile: the names, the layout, and the type of each role.
 
-use super::profile::{Profile, Role};
+use super::profile::{Profile, ResultRole};
 use super::{PAYLOAD, SPECIFICATION};
 use crate::engine::digest::Digest;
 use crate::engine::formats::fields::{Describe, Mismatch};
@@ -49,28 +49,28 @@ static TYPES: Rule = Rule {
 pub const RULES: &[&Rule] = &[&INERT, &LAYOUT, &TYPES];
 
 /// The roles of a result whose layout is known. Reading one that has the wrong type gives the rule that refused it.
-pub struct Roles<'a> {
+pub struct RoleValues<'a> {
     pub profile: &'a Profile,
-    values: [Option<&'a Json>; Role::ALL.len()],
+    values: [Option<&'a Json>; ResultRole::ALL.len()],
 }
 
-impl<'a> Roles<'a> {
-    pub fn get(&self, role: Role) -> Result<&'a Json, &'static Rule> {
+impl<'a> RoleValues<'a> {
+    pub fn get(&self, role: ResultRole) -> Result<&'a Json, &'static Rule> {
         self.values[role as usize].ok_or(&TYPES)
     }
 
     /// The role's string, or none if it is null.
-    pub fn text(&self, role: Role) -> Result<Option<&'a str>, &'static Rule> {
+    pub fn text(&self, role: ResultRole) -> Result<Option<&'a str>, &'static Rule> {
         self.get(role).map(Json::as_str)
     }
 
     /// The role's place in the payload.
-    pub fn pointer(&self, role: Role) -> String {
+    pub fn pointer(&self, role: ResultRole) -> String {
         pointer(self.profile, role)
     }
 
     /// The member's name in this profile.
-    pub fn name(&self, role: Role) -> &'a str {
+    pub fn name(&self, role: ResultRole) -> &'a str {
         self.profile
             .rules()
             .pointer(role)
@@ -79,12 +79,12 @@ impl<'a> Roles<'a> {
             .unwrap_or_default()
     }
 
-    pub fn cite(&self, evidence: Evidence, roles: &[Role]) -> Evidence {
+    pub fn cite(&self, evidence: Evidence, roles: &[ResultRole]) -> Evidence {
         evidence.at_each(PAYLOAD, roles.iter().map(|&role| self.pointer(role)))
     }
 }
 
-fn pointer(profile: &Profile, role: Role) -> String {
+fn pointer(profile: &Profile, role: ResultRole) -> String {
     [ROOT, profile.rules().pointer(role)].concat()
 }
 
@@ -105,23 +105,24 @@ pub fn read_roles<'a>(
     checklist: &mut Checklist,
     result: &'a Json,
     profile: &'a Profile,
-) -> Result<Roles<'a>, &'static Rule> {
+) -> Result<RoleValues<'a>, &'static Rule> {
     check_layout(checklist, result, profile)?;
-    let mut roles = Roles {
+    let mut roles = RoleValues {
         profile,
-        values: [None; Role::ALL.len()],
+        values: [None; ResultRole::ALL.len()],
     };
-    checklist.pass(&TYPES, || roles.cite(Evidence::default(), &Role::ALL));
-    for role in Role::ALL {
+    checklist.pass(&TYPES, || roles.cite(Evidence::default(), &ResultRole::ALL));
+    for role in ResultRole::ALL {
         let value = profile.value(result, role).ok_or(&LAYOUT)?;
-        if role == Role::Decision {
+        if role == ResultRole::Decision {
             checklist.facts.says = value.as_str().map(Into::into);
         }
         if has_type(profile, role, value) {
             roles.values[role as usize] = Some(value);
             continue;
         }
-        let is_a_word = matches!(role, Role::Decision | Role::Status) && value.as_str().is_some();
+        let is_a_word =
+            matches!(role, ResultRole::Decision | ResultRole::Status) && value.as_str().is_some();
         let (outcome, evidence) = if is_a_word && profile.is_assumed() {
             (Outcome::Blocked, unknown_word(roles.name(role), value))
         } else {
@@ -134,7 +135,7 @@ pub fn read_roles<'a>(
         let evidence = evidence.expected(describe_type(profile, role), value.preview());
         checklist.record(&TYPES, outcome, roles.cite(evidence, &[role]));
     }
-    if let Ok(request) = roles.text(Role::Request) {
+    if let Ok(request) = roles.text(ResultRole::Request) {
         checklist.facts.subject = request.map(Into::into);
     }
     Ok(roles)
@@ -208,7 +209,7 @@ fn check_layout(
     Err(&LAYOUT)
 }
 
-fn has_type(profile: &Profile, role: Role, value: &Json) -> bool {
+fn has_type(profile: &Profile, role: ResultRole, value: &Json) -> bool {
     let rules = profile.rules();
     let is_identifier = |value: &Json| {
         value
@@ -216,52 +217,59 @@ fn has_type(profile: &Profile, role: Role, value: &Json) -> bool {
             .is_some_and(|text| rules.identifier.accepts(text))
     };
     match role {
-        Role::ReleaseDigest => value.as_str().and_then(Digest::from_hex).is_some(),
-        Role::Decision => rules
+        ResultRole::ReleaseDigest => value.as_str().and_then(Digest::from_hex).is_some(),
+        ResultRole::Decision => rules
             .decisions
             .words()
             .any(|word| Some(word) == value.as_str()),
-        Role::Status => rules
+        ResultRole::Status => rules
             .statuses
             .words()
             .any(|word| Some(word) == value.as_str()),
-        Role::Request | Role::Reason => is_identifier(value),
-        Role::BlockingReason | Role::Actor | Role::Delegate | Role::Handle => {
-            value.is_null() || is_identifier(value)
-        }
-        Role::Lineage => {
+        ResultRole::Request | ResultRole::Reason => is_identifier(value),
+        ResultRole::BlockingReason
+        | ResultRole::Actor
+        | ResultRole::Delegate
+        | ResultRole::Handle => value.is_null() || is_identifier(value),
+        ResultRole::Lineage => {
             value.is_null()
                 || value
                     .as_array()
                     .is_some_and(|references| references.iter().all(is_identifier))
         }
-        Role::Returned => value.is_null() || value.as_str().is_some(),
+        ResultRole::Returned => value.is_null() || value.as_str().is_some(),
     }
 }
 
-fn describe_type(profile: &Profile, role: Role) -> String {
+fn describe_type(profile: &Profile, role: ResultRole) -> String {
     let rules = profile.rules();
     match role {
-        Role::ReleaseDigest => "64 lowercase hex digits".to_owned(),
-        Role::Decision => listed(rules.decisions.words(), " or "),
-        Role::Status => listed(rules.statuses.words(), " or "),
-        Role::Request | Role::Reason => rules.identifier.describe(),
-        Role::BlockingReason | Role::Actor | Role::Delegate | Role::Handle => {
+        ResultRole::ReleaseDigest => "64 lowercase hex digits".to_owned(),
+        ResultRole::Decision => listed(rules.decisions.words(), " or "),
+        ResultRole::Status => listed(rules.statuses.words(), " or "),
+        ResultRole::Request | ResultRole::Reason => rules.identifier.describe(),
+        ResultRole::BlockingReason
+        | ResultRole::Actor
+        | ResultRole::Delegate
+        | ResultRole::Handle => {
             format!("null or {}", rules.identifier.describe())
         }
-        Role::Lineage => "null or an array of identifiers".to_owned(),
-        Role::Returned => "null or a string".to_owned(),
+        ResultRole::Lineage => "null or an array of identifiers".to_owned(),
+        ResultRole::Returned => "null or a string".to_owned(),
     }
 }
 
 pub fn vocabularies(profile: &Profile) -> Vec<Vocabulary> {
     let rules = profile.rules();
     vec![
-        Vocabulary::new(pointer(profile, Role::Decision), rules.decisions.words()),
-        Vocabulary::new(pointer(profile, Role::Status), rules.statuses.words()),
-        Vocabulary::new(pointer(profile, Role::Reason), rules.reasons.words()),
         Vocabulary::new(
-            pointer(profile, Role::BlockingReason),
+            pointer(profile, ResultRole::Decision),
+            rules.decisions.words(),
+        ),
+        Vocabulary::new(pointer(profile, ResultRole::Status), rules.statuses.words()),
+        Vocabulary::new(pointer(profile, ResultRole::Reason), rules.reasons.words()),
+        Vocabulary::new(
+            pointer(profile, ResultRole::BlockingReason),
             rules.reasons.words(),
         ),
     ]

@@ -10,7 +10,7 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 
 pub use compact::{Token, tokens_in};
-use parts::{Parts, Signed};
+use parts::{JwsParts, JwsSignature};
 
 use super::envelope::{self, Limits};
 use super::signature_only::{
@@ -99,7 +99,7 @@ impl Handler for Jws {
             return;
         }
         envelope::pass_format(checklist, "JWS", FILE, &receipt.pointer);
-        match Parts::read(receipt) {
+        match JwsParts::read(receipt) {
             Ok(parts) => check_parts(checklist, receipt, &parts, context),
             Err(fault) => fault.stop(checklist),
         }
@@ -116,7 +116,7 @@ impl Handler for Jws {
     }
 }
 
-fn check_parts(checklist: &mut Checklist, receipt: &Receipt, parts: &Parts, context: &Context) {
+fn check_parts(checklist: &mut Checklist, receipt: &Receipt, parts: &JwsParts, context: &Context) {
     let tree = signature_only::payload_object(&parts.payload);
     let claims = tree.as_ref().and_then(Json::as_object);
     let time = claims.and_then(|claims| StatedTime::from_json(claims.get("iat")?));
@@ -160,7 +160,7 @@ fn check_parts(checklist: &mut Checklist, receipt: &Receipt, parts: &Parts, cont
 
 static READING_RULES: [&Rule; 3] = [&MEMBERS, &ALGORITHM, &ENCODING];
 
-fn candidate<'a>(signed: &'a Signed, parts: &Parts, receipt: &Receipt) -> Candidate<'a> {
+fn candidate<'a>(signed: &'a JwsSignature, parts: &JwsParts, receipt: &Receipt) -> Candidate<'a> {
     let key_id = signed.header_member("kid").and_then(Json::as_str);
     let jwk = signed
         .header_member("jwk")
@@ -181,7 +181,7 @@ fn candidate<'a>(signed: &'a Signed, parts: &Parts, receipt: &Receipt) -> Candid
     }
 }
 
-fn check_header_names(checklist: &mut Checklist, signed: &Signed) {
+fn check_header_names(checklist: &mut Checklist, signed: &JwsSignature) {
     let Some(protected) = &signed.protected else {
         return;
     };
@@ -226,7 +226,7 @@ fn check_expiry(checklist: &mut Checklist, claims: Option<&Object>) {
     });
 }
 
-fn signing_input(parts: &Parts, signed: &Signed) -> Vec<u8> {
+fn signing_input(parts: &JwsParts, signed: &JwsSignature) -> Vec<u8> {
     [signed.protected_text, ".", parts.payload_text]
         .concat()
         .into_bytes()
@@ -234,8 +234,8 @@ fn signing_input(parts: &Parts, signed: &Signed) -> Vec<u8> {
 
 fn payload_document(
     receipt: &Receipt,
-    parts: &Parts,
-    signed: &Signed,
+    parts: &JwsParts,
+    signed: &JwsSignature,
     tree: Option<Json>,
 ) -> Document {
     let bytes = signing_input(parts, signed);
@@ -257,7 +257,7 @@ fn payload_document(
     }
 }
 
-fn header_document(parts: &Parts, signed: &Signed) -> Document {
+fn header_document(parts: &JwsParts, signed: &JwsSignature) -> Document {
     let tree = signed.protected.clone().map(Json::Object);
     let decoded = BASE64_URL_SAFE_NO_PAD.decode(signed.protected_text).ok();
     Document {

@@ -14,15 +14,15 @@ use crate::engine::trust::Signature;
 const ED448_SIGNATURE_BYTES: usize = 114;
 const SIGNATURE_MEMBERS: [&str; 3] = ["protected", "header", "signature"];
 
-pub struct Parts<'a> {
+pub struct JwsParts<'a> {
     pub payload_text: &'a str,
     pub payload: Vec<u8>,
     /// There is at least one.
-    pub signatures: Vec<Signed<'a>>,
+    pub signatures: Vec<JwsSignature<'a>>,
 }
 
 /// One signature with its headers.
-pub struct Signed<'a> {
+pub struct JwsSignature<'a> {
     pub protected_text: &'a str,
     /// It is none unless the text is canonical base64url of a JSON object.
     pub protected: Option<Object>,
@@ -37,14 +37,16 @@ pub fn payload_text(receipt: &Json) -> Option<&str> {
     }
 }
 
-impl<'a> Parts<'a> {
+impl<'a> JwsParts<'a> {
     pub fn read(receipt: &'a Receipt) -> Result<Self, Fault> {
         let value = &receipt.value;
         let cite = |evidence: Evidence| evidence.at(FILE, &receipt.pointer);
         let says = |message: &str| cite(Evidence::says(message));
         let signatures = match (compact::split(value), value.get("signatures")) {
-            (Some([header, _, signature]), _) => vec![Signed::new(header, None, Some(signature))],
-            (None, None) => vec![Signed::in_object(value)],
+            (Some([header, _, signature]), _) => {
+                vec![JwsSignature::new(header, None, Some(signature))]
+            }
+            (None, None) => vec![JwsSignature::in_object(value)],
             (None, Some(_)) if value.get("protected").is_some() => {
                 return Err(Fault::failed(
                     &MEMBERS,
@@ -53,7 +55,7 @@ impl<'a> Parts<'a> {
             }
             (None, list) => signature_only::signature_list(list, cite)?
                 .iter()
-                .map(Signed::in_object)
+                .map(JwsSignature::in_object)
                 .collect(),
         };
         let Some(payload_text) = payload_text(value) else {
@@ -91,7 +93,7 @@ impl<'a> Parts<'a> {
     }
 }
 
-impl<'a> Signed<'a> {
+impl<'a> JwsSignature<'a> {
     fn new(
         protected_text: &'a str,
         unprotected: Option<&'a Object>,

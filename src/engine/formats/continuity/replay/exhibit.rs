@@ -1,7 +1,7 @@
 //! An action's material, for people to read and search.
 
 use super::Material;
-use super::piece::{ActionKey, Kind, Piece, Provenance};
+use super::piece::{ActionKey, Piece, PieceKind, Provenance};
 use crate::engine::digest::Digest;
 use crate::engine::json::Json;
 use crate::engine::report::Outcome;
@@ -28,7 +28,7 @@ impl Material {
     pub fn exhibits(&self, subject: &str) -> Vec<Exhibit> {
         let mut linked: Vec<&Piece> = Vec::new();
         let mut digest = Digest::parse(subject);
-        for kind in [Kind::Commitment, Kind::Request, Kind::Body] {
+        for kind in [PieceKind::Commitment, PieceKind::Request, PieceKind::Body] {
             let piece = digest.and_then(|digest| self.find(kind, digest));
             digest = piece.and_then(|piece| piece.link);
             linked.extend(piece);
@@ -54,11 +54,11 @@ impl Exhibit {
         let value = piece.value();
         let text = |pointer| value.at(pointer).and_then(Json::as_str).unwrap_or_default();
         let (title, summary) = match piece.kind {
-            Kind::Commitment => (
+            PieceKind::Commitment => (
                 "committed",
                 format!("{} by {}", text("/action_type"), text("/agent_id")),
             ),
-            Kind::Request => (
+            PieceKind::Request => (
                 "request",
                 format!(
                     "{} {}{}",
@@ -67,8 +67,8 @@ impl Exhibit {
                     text("/target/path")
                 ),
             ),
-            Kind::Body => ("body", value.preview()),
-            Kind::Output => ("output", format!("unsigned: {}", value.preview())),
+            PieceKind::Body => ("body", value.preview()),
+            PieceKind::Output => ("output", format!("unsigned: {}", value.preview())),
         };
         Self {
             title,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::form::Form;
-use super::piece::{ActionKey, Kind, Piece};
+use super::piece::{ActionKey, Piece, PieceKind};
 use super::{GROUP, Supply, Target};
 use crate::engine::digest::Digest;
 use crate::engine::formats::continuity::cite;
@@ -45,9 +45,9 @@ static BODY_DIGEST: Rule = Rule {
 
 pub const RULES: &[&Rule] = &[&ACTION_REF, &REQUEST_DIGEST, &BODY_DIGEST];
 
-struct Link {
+struct DigestLink {
     rule: &'static Rule,
-    kind: Kind,
+    kind: PieceKind,
     document: &'static str,
     /// The member, of the record or the piece before, that holds this piece's digest.
     member: &'static str,
@@ -61,24 +61,24 @@ const fn lacking(reason: &'static str) -> Gap {
     }
 }
 
-static LINKS: [Link; 3] = [
-    Link {
+static LINKS: [DigestLink; 3] = [
+    DigestLink {
         rule: &ACTION_REF,
-        kind: Kind::Commitment,
+        kind: PieceKind::Commitment,
         document: "Commitment",
         member: "action_ref",
         absent: lacking("No commitment was supplied."),
     },
-    Link {
+    DigestLink {
         rule: &REQUEST_DIGEST,
-        kind: Kind::Request,
+        kind: PieceKind::Request,
         document: "Request",
         member: "request_digest",
         absent: lacking("No request was supplied."),
     },
-    Link {
+    DigestLink {
         rule: &BODY_DIGEST,
-        kind: Kind::Body,
+        kind: PieceKind::Body,
         document: BODY,
         member: "body_digest",
         absent: lacking("No body was supplied."),
@@ -131,7 +131,7 @@ pub fn check_links<'a>(
         &offered,
         Digest::parse(action_ref),
     );
-    offered.retain(|piece| piece.kind == Kind::Output);
+    offered.retain(|piece| piece.kind == PieceKind::Output);
     Followed {
         trail,
         outputs: offered,
@@ -202,7 +202,7 @@ struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     fn make(
-        kind: Kind,
+        kind: PieceKind,
         digest: Option<Digest>,
         offered: &[&'a Piece],
         supply: &Supply<'a>,
@@ -232,7 +232,7 @@ impl<'a> Choice<'a> {
     }
 }
 
-fn judge(checklist: &mut Checklist, link: &Link, choice: &Choice, stated: Stated) -> Outcome {
+fn judge(checklist: &mut Checklist, link: &DigestLink, choice: &Choice, stated: Stated) -> Outcome {
     let outcome = match (choice.form, choice.placeholder) {
         (None, _) => Outcome::Fail,
         (Some(Form::Canonical), None) => Outcome::Pass,
@@ -265,7 +265,7 @@ fn judge(checklist: &mut Checklist, link: &Link, choice: &Choice, stated: Stated
     outcome
 }
 
-fn describe(link: &Link, choice: &Choice) -> Evidence {
+fn describe(link: &DigestLink, choice: &Choice) -> Evidence {
     let name = |piece: &Piece| match piece.provenance() {
         Some(place) => format!("{} in {place}", link.document.to_lowercase()),
         None => link.document.to_lowercase(),

@@ -7,8 +7,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::form::Digests;
 use super::memo::Memo;
-use super::piece::{ActionKey, Kind, Piece, Provenance};
-use super::pieces::{Found, Pieces, object_digests};
+use super::piece::{ActionKey, Piece, PieceKind, Provenance};
+use super::pieces::{Pieces, object_digests};
+use super::search::Found;
 use crate::engine::digest::Digest;
 use crate::engine::formats::Recipe;
 use crate::engine::json::{Json, Object};
@@ -22,7 +23,7 @@ const MAX_ALIKE: usize = 2;
 pub struct Material {
     pieces: Vec<Piece>,
     /// Positions in `pieces`.
-    by_digest: HashMap<(Kind, Digest), u32>,
+    by_digest: HashMap<(PieceKind, Digest), u32>,
     by_action: HashMap<ActionKey, Vec<Offer>>,
     /// The output that the user gave for whichever receipt is replayed.
     given_output: Option<Piece>,
@@ -57,7 +58,7 @@ impl Material {
             file: origin.into(),
             line: None,
         };
-        self.given_output = Some(Piece::new(Kind::Output, &output, Some(&provenance)));
+        self.given_output = Some(Piece::new(PieceKind::Output, &output, Some(&provenance)));
     }
 
     /// The digests of the bodies that requests name and that no piece has.
@@ -65,11 +66,11 @@ impl Material {
         let requests = self
             .pieces
             .iter()
-            .filter(|piece| piece.kind == Kind::Request);
+            .filter(|piece| piece.kind == PieceKind::Request);
         let named = requests.filter_map(|request| request.link);
         MissingBodies(
             named
-                .filter(|&digest| self.find(Kind::Body, digest).is_none())
+                .filter(|&digest| self.find(PieceKind::Body, digest).is_none())
                 .collect(),
         )
     }
@@ -109,7 +110,7 @@ impl Material {
         }
     }
 
-    fn index(&mut self, kind: Kind, digest: Digest, position: u32) {
+    fn index(&mut self, kind: PieceKind, digest: Digest, position: u32) {
         let kept = self.by_digest.entry((kind, digest)).or_insert(position);
         let preference = |position: u32| preference(&self.pieces[position as usize], digest);
         if preference(position) < preference(*kept) {
@@ -154,7 +155,7 @@ impl Material {
         offers.map(|offer| (&self.pieces[offer.position as usize], offer.is_in_fixture))
     }
 
-    pub(super) fn find(&self, kind: Kind, digest: Digest) -> Option<&Piece> {
+    pub(super) fn find(&self, kind: PieceKind, digest: Digest) -> Option<&Piece> {
         let position = self.by_digest.get(&(kind, digest))?;
         Some(&self.pieces[*position as usize])
     }
@@ -173,7 +174,7 @@ impl Material {
             objects
         });
         let (object, number) = objects.get(&digest)?;
-        let piece = Piece::new(Kind::Body, object, self.searchable[*number].1.as_ref());
+        let piece = Piece::new(PieceKind::Body, object, self.searchable[*number].1.as_ref());
         piece.digests.form_of(digest).map(|_| Cow::Owned(piece))
     }
 
@@ -182,7 +183,7 @@ impl Material {
         let commitments = self
             .pieces
             .iter()
-            .filter(|piece| piece.kind == Kind::Commitment);
+            .filter(|piece| piece.kind == PieceKind::Commitment);
         commitments.map(|piece| piece.digests)
     }
 }

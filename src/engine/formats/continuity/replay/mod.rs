@@ -13,6 +13,7 @@ mod memo;
 mod piece;
 mod pieces;
 mod recompute;
+mod search;
 mod state;
 mod supply;
 
@@ -21,7 +22,8 @@ pub use exhibit::Exhibit;
 pub use links::{RULES as LINK_RULES, check_links};
 pub use material::{Material, MissingBodies};
 pub use piece::Provenance;
-pub use pieces::{Pieces, Reach, holds_data};
+pub use pieces::{Pieces, Reach};
+pub use search::holds_data;
 pub use state::{RULES as STATE_RULES, check_evaluation, state_follows};
 pub use supply::Supply;
 

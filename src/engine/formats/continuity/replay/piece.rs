@@ -8,14 +8,14 @@ use crate::engine::digest::Digest;
 use crate::engine::json::{self, Json, Style};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum PieceKind {
     Commitment,
     Request,
     Body,
     Output,
 }
 
-impl Kind {
+impl PieceKind {
     /// The member that holds the next piece's digest.
     pub fn link_member(self) -> Option<&'static str> {
         match self {
@@ -54,7 +54,7 @@ enum Content {
 
 #[derive(Clone, Debug)]
 pub struct Piece {
-    pub kind: Kind,
+    pub kind: PieceKind,
     pub digests: Digests,
     /// The digest that it gives for the next piece.
     pub link: Option<Digest>,
@@ -63,7 +63,7 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub fn new(kind: Kind, value: &Json, provenance: Option<&Provenance>) -> Self {
+    pub fn new(kind: PieceKind, value: &Json, provenance: Option<&Provenance>) -> Self {
         let content = match provenance {
             Some(provenance) => Content::Text(
                 Style::as_written().write(value).as_str().into(),

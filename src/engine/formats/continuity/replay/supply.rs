@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::form::Form;
 use super::material::preference;
 use super::memo::Memo;
-use super::piece::{ActionKey, Kind, Piece};
+use super::piece::{ActionKey, Piece, PieceKind};
 use super::{Material, Pieces};
 use crate::engine::digest::Digest;
 use crate::engine::formats::{Context, Receipt, Recipe, Surroundings};
@@ -99,13 +99,13 @@ impl<'a> Supply<'a> {
         offered
     }
 
-    pub(super) fn find(&self, kind: Kind, digest: Digest) -> Option<Cow<'a, Piece>> {
+    pub(super) fn find(&self, kind: PieceKind, digest: Digest) -> Option<Cow<'a, Piece>> {
         let named = self
             .materials()
             .filter_map(|material| material.find(kind, digest));
         match named.min_by_key(|piece| preference(piece, digest)) {
             Some(piece) => Some(Cow::Borrowed(piece)),
-            None if kind == Kind::Body => self
+            None if kind == PieceKind::Body => self
                 .materials()
                 .find_map(|material| material.search_for_body(digest)),
             None => None,

@@ -7,13 +7,13 @@ use crate::engine::formats::fields::Describe;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct File {
+pub struct ProfileFile {
     pub profile_version: Spanned<u32>,
     pub name: String,
     pub forbidden_names: Words,
     #[serde(default)]
     pub other_members: Vec<Spanned<String>>,
-    roles: Roles,
+    roles: RolePointers,
     pub statuses: Statuses,
     pub decisions: Decisions,
     pub reasons: Reasons,
@@ -21,7 +21,7 @@ pub struct File {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum ResultRole {
     ReleaseDigest,
     Request,
     Decision,
@@ -35,9 +35,9 @@ pub enum Role {
     Handle,
 }
 
-impl Role {
+impl ResultRole {
     pub const ALL: [Self; 11] = {
-        use Role::*;
+        use ResultRole::*;
         [
             ReleaseDigest,
             Request,
@@ -56,7 +56,7 @@ impl Role {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Roles {
+struct RolePointers {
     release_digest: Spanned<String>,
     request: Spanned<String>,
     decision: Spanned<String>,
@@ -70,32 +70,32 @@ struct Roles {
     handle: Spanned<String>,
 }
 
-impl File {
-    fn role(&self, role: Role) -> &Spanned<String> {
+impl ProfileFile {
+    fn role(&self, role: ResultRole) -> &Spanned<String> {
         let roles = &self.roles;
         match role {
-            Role::ReleaseDigest => &roles.release_digest,
-            Role::Request => &roles.request,
-            Role::Decision => &roles.decision,
-            Role::Status => &roles.status,
-            Role::Reason => &roles.reason,
-            Role::BlockingReason => &roles.blocking_reason,
-            Role::Actor => &roles.actor,
-            Role::Delegate => &roles.delegate,
-            Role::Lineage => &roles.lineage,
-            Role::Returned => &roles.returned,
-            Role::Handle => &roles.handle,
+            ResultRole::ReleaseDigest => &roles.release_digest,
+            ResultRole::Request => &roles.request,
+            ResultRole::Decision => &roles.decision,
+            ResultRole::Status => &roles.status,
+            ResultRole::Reason => &roles.reason,
+            ResultRole::BlockingReason => &roles.blocking_reason,
+            ResultRole::Actor => &roles.actor,
+            ResultRole::Delegate => &roles.delegate,
+            ResultRole::Lineage => &roles.lineage,
+            ResultRole::Returned => &roles.returned,
+            ResultRole::Handle => &roles.handle,
         }
     }
 
     /// Where a role lives, as a pointer into `result`.
-    pub fn pointer(&self, role: Role) -> &str {
+    pub fn pointer(&self, role: ResultRole) -> &str {
         self.role(role).get_ref()
     }
 
     /// The pointer to every member that a result has.
     pub fn members(&self) -> impl Iterator<Item = &Spanned<String>> {
-        Role::ALL
+        ResultRole::ALL
             .into_iter()
             .map(|role| self.role(role))
             .chain(&self.other_members)

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use file::File;
-pub(in crate::engine) use file::{Decision, Role, Words};
+use file::ProfileFile;
+pub(in crate::engine) use file::{Decision, ResultRole, Words};
 
 use crate::engine::digest::Digest;
 use crate::engine::json::{Json, tokens};
@@ -26,16 +26,16 @@ pub struct ProfileError {
 
 /// A layout and vocabulary for EZA results. The default is the built-in one, which is assumed.
 #[derive(Clone, Debug)]
-pub struct Profile(Arc<Contents>);
+pub struct Profile(Arc<ProfileData>);
 
 #[derive(Debug)]
-struct Contents {
-    file: File,
+struct ProfileData {
+    file: ProfileFile,
     label: String,
     is_assumed: bool,
     digest: Digest,
     /// For each role, the names on the way to it.
-    paths: [Vec<String>; Role::ALL.len()],
+    paths: [Vec<String>; ResultRole::ALL.len()],
     /// The pointer to each closed object, with its members' names. A parent comes before its children.
     objects: BTreeMap<String, Vec<String>>,
 }
@@ -76,7 +76,7 @@ impl Profile {
                 .count(),
             cause,
         };
-        let file: File = toml::from_str(text).map_err(|error| {
+        let file: ProfileFile = toml::from_str(text).map_err(|error| {
             at(
                 error.span().map_or(0, |span| span.start),
                 error.message().to_owned(),
@@ -87,11 +87,12 @@ impl Profile {
             Some(given) => format!("{} ({given})", file.name),
             None => format!("{} (built in)", file.name),
         };
-        Ok(Self(Arc::new(Contents {
+        Ok(Self(Arc::new(ProfileData {
             label,
             is_assumed: given.is_none(),
             digest: Digest::of(text.as_bytes()),
-            paths: Role::ALL.map(|role| tokens(file.pointer(role)).map(Cow::into_owned).collect()),
+            paths: ResultRole::ALL
+                .map(|role| tokens(file.pointer(role)).map(Cow::into_owned).collect()),
             objects: closed_objects(&file),
             file,
         })))
@@ -120,7 +121,7 @@ impl Profile {
     }
 
     /// The value that has this role in a result.
-    pub(super) fn value<'a>(&self, result: &'a Json, role: Role) -> Option<&'a Json> {
+    pub(super) fn value<'a>(&self, result: &'a Json, role: ResultRole) -> Option<&'a Json> {
         let mut names = self.0.paths[role as usize].iter();
         names.try_fold(result, |value, name| value.get(name))
     }
@@ -130,7 +131,7 @@ impl Profile {
         self.0.digest
     }
 
-    pub(in crate::engine) fn rules(&self) -> &File {
+    pub(in crate::engine) fn rules(&self) -> &ProfileFile {
         &self.0.file
     }
 
@@ -139,7 +140,7 @@ impl Profile {
     }
 }
 
-fn closed_objects(file: &File) -> BTreeMap<String, Vec<String>> {
+fn closed_objects(file: &ProfileFile) -> BTreeMap<String, Vec<String>> {
     let mut objects = BTreeMap::<String, Vec<String>>::new();
     for pointer in file.members() {
         let pointer = pointer.get_ref();

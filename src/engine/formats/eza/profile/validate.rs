@@ -2,15 +2,19 @@
 
 use toml::Spanned;
 
-use super::{File, Words};
+use super::{ProfileFile, Words};
 use crate::engine::json::{is_pointer, lies_within, quoted, tokens};
 
 const VERSION: u32 = 1;
 
 /// The offset in the file, and what is wrong there.
-type Fault = (usize, String);
+type ProfileFault = (usize, String);
 
-fn ensure<T>(holds: bool, at: &Spanned<T>, cause: impl FnOnce() -> String) -> Result<(), Fault> {
+fn ensure<T>(
+    holds: bool,
+    at: &Spanned<T>,
+    cause: impl FnOnce() -> String,
+) -> Result<(), ProfileFault> {
     if holds {
         Ok(())
     } else {
@@ -18,7 +22,7 @@ fn ensure<T>(holds: bool, at: &Spanned<T>, cause: impl FnOnce() -> String) -> Re
     }
 }
 
-pub fn validate(file: &File) -> Result<(), Fault> {
+pub fn validate(file: &ProfileFile) -> Result<(), ProfileFault> {
     let version = &file.profile_version;
     ensure(*version.get_ref() == VERSION, version, || {
         format!("this release reads profile_version {VERSION} only")
@@ -39,8 +43,8 @@ pub fn validate(file: &File) -> Result<(), Fault> {
     layout(file)
 }
 
-fn vocabulary(file: &File) -> Result<(), Fault> {
-    let File {
+fn vocabulary(file: &ProfileFile) -> Result<(), ProfileFault> {
+    let ProfileFile {
         statuses,
         decisions,
         reasons,
@@ -74,7 +78,7 @@ fn vocabulary(file: &File) -> Result<(), Fault> {
     )
 }
 
-fn each(list: &Words, holds: impl Fn(&str) -> bool, fault: &str) -> Result<(), Fault> {
+fn each(list: &Words, holds: impl Fn(&str) -> bool, fault: &str) -> Result<(), ProfileFault> {
     ensure(list.iter().next().is_some(), &list.0, || {
         "this list must not be empty".into()
     })?;
@@ -82,7 +86,7 @@ fn each(list: &Words, holds: impl Fn(&str) -> bool, fault: &str) -> Result<(), F
         .try_for_each(|word| ensure(holds(word), &list.0, || format!("{} {fault}", quoted(word))))
 }
 
-fn distinct(lists: &[&Words]) -> Result<(), Fault> {
+fn distinct(lists: &[&Words]) -> Result<(), ProfileFault> {
     lists.iter().enumerate().try_for_each(|(index, list)| {
         each(
             list,
@@ -92,7 +96,7 @@ fn distinct(lists: &[&Words]) -> Result<(), Fault> {
     })
 }
 
-fn layout(file: &File) -> Result<(), Fault> {
+fn layout(file: &ProfileFile) -> Result<(), ProfileFault> {
     let members: Vec<_> = file.members().collect();
     for (index, member) in members.iter().enumerate() {
         let pointer = member.get_ref();

@@ -1,141 +1,23 @@
 //! The rules that a result must keep within itself, even under a valid signature.
 
+mod rules;
+
 use foldhash::HashMap;
 
-use super::profile::{Decision, Role, Words};
-use super::result::{GROUP, Roles, unknown_word};
-use super::{PAYLOAD, SPECIFICATION};
+pub use rules::RULES;
+use rules::{
+    ACTOR_DELEGATE, COMPLETED, DENIAL_REASONS, FAIL_SAFELY_CAUSE, FAIL_SAFELY_REASON,
+    HANDLE_ORIGIN, LINEAGE_COUNT, LINEAGE_DISTINCT, NOT_EXECUTED, OUTCOME, REASON_CLASS,
+    SUCCESS_CLAIMS,
+};
+
+use super::PAYLOAD;
+use super::profile::{Decision, ResultRole, Words};
+use super::result::{RoleValues, unknown_word};
 use crate::engine::json::{Json, quoted};
 use crate::engine::report::{Checklist, Evidence, Outcome, Rule, listed};
 
-const RESULTS: &str = "RESULTS.md section 2";
-const INFERRED: &str = "inferred from the EZA specification";
 const MAX_LINEAGE: usize = 8;
-const CONTRADICTION: &str = "The result contradicts itself. Ask the signer.";
-
-static OUTCOME: Rule = Rule {
-    id: "result.outcome",
-    group: &GROUP,
-    title: "Decision fits status",
-    problem: "Status does not fit",
-    text: "A success was executed or is a preparation, and any other decision was not executed.",
-    source: INFERRED,
-    advice: CONTRADICTION,
-};
-static REASON_CLASS: Rule = Rule {
-    id: "result.reason_class",
-    group: &GROUP,
-    title: "Reason fits decision",
-    problem: "Reason does not fit",
-    text: "A success has a success reason, and no other decision has one.",
-    source: INFERRED,
-    advice: CONTRADICTION,
-};
-static SUCCESS_CLAIMS: Rule = Rule {
-    id: "result.success_claims",
-    group: &GROUP,
-    title: "Success names its actors",
-    problem: "Success lacks its actors",
-    text: "A success has an actor, a delegate and a lineage, and no blocking code.",
-    source: RESULTS,
-    advice: "Ask the signer who acted, and on what authority.",
-};
-static LINEAGE_COUNT: Rule = Rule {
-    id: "result.lineage_count",
-    group: &GROUP,
-    title: "1 to 8 lineage references",
-    problem: "Lineage too short or long",
-    text: "A lineage has one to eight references.",
-    source: RESULTS,
-    advice: "Ask the signer for the chain of grants.",
-};
-static LINEAGE_DISTINCT: Rule = Rule {
-    id: "result.lineage_distinct",
-    group: &GROUP,
-    title: "Lineage is distinct",
-    problem: "Lineage repeats itself",
-    text: "The references in a lineage all differ.",
-    source: RESULTS,
-    advice: "Ask the signer for the chain of grants.",
-};
-static ACTOR_DELEGATE: Rule = Rule {
-    id: "result.actor_delegate",
-    group: &GROUP,
-    title: "Actor is the delegate",
-    problem: "Actor is not the delegate",
-    text: "The actor and the delegate are equal when both are given.",
-    source: RESULTS,
-    advice: "Someone acted on another's grant. Ask the signer.",
-};
-static DENIAL_REASONS: Rule = Rule {
-    id: "result.denial_reasons",
-    group: &GROUP,
-    title: "Denial reasons agree",
-    problem: "Denial reasons differ",
-    text: "For REJECT and ESCALATE, the reason code and the blocking code are equal.",
-    source: RESULTS,
-    advice: "Ask the signer why the action was denied.",
-};
-static FAIL_SAFELY_REASON: Rule = Rule {
-    id: "result.fail_safely_reason",
-    group: &GROUP,
-    title: "Safe failure's reason",
-    problem: "Not the objective reason",
-    text: "For FAIL_SAFELY, the reason code is the objective-level one.",
-    source: RESULTS,
-    advice: "Ask the signer. If their codes differ, say so in a profile.",
-};
-static FAIL_SAFELY_CAUSE: Rule = Rule {
-    id: "result.fail_safely_cause",
-    group: &GROUP,
-    title: "Safe failure's cause",
-    problem: "Cause is not registered",
-    text: "For FAIL_SAFELY, the blocking code is a registered cause.",
-    source: RESULTS,
-    advice: "Ask the signer. If their codes differ, say so in a profile.",
-};
-static NOT_EXECUTED: Rule = Rule {
-    id: "result.not_executed",
-    group: &GROUP,
-    title: "No execution, no result",
-    problem: "Result without execution",
-    text: "An action that was not executed has a null returned result.",
-    source: RESULTS,
-    advice: "Ask the signer whether the action ran.",
-};
-static HANDLE_ORIGIN: Rule = Rule {
-    id: "result.handle_origin",
-    group: &GROUP,
-    title: "Handle is a preparation's",
-    problem: "Handle out of place",
-    text: "Only a successful preparation has a handle.",
-    source: RESULTS,
-    advice: CONTRADICTION,
-};
-static COMPLETED: Rule = Rule {
-    id: "result.completed",
-    group: &GROUP,
-    title: "No live handle",
-    problem: "Has a live handle",
-    text: "There is no live handle, since a preparation is not a receipt.",
-    source: SPECIFICATION,
-    advice: "Do not use the handle. Ask for the receipt of the completed action.",
-};
-
-pub const RULES: &[&Rule] = &[
-    &OUTCOME,
-    &REASON_CLASS,
-    &SUCCESS_CLAIMS,
-    &LINEAGE_COUNT,
-    &LINEAGE_DISTINCT,
-    &ACTOR_DELEGATE,
-    &DENIAL_REASONS,
-    &FAIL_SAFELY_REASON,
-    &FAIL_SAFELY_CAUSE,
-    &NOT_EXECUTED,
-    &HANDLE_ORIGIN,
-    &COMPLETED,
-];
 
 /// Why a rule gives no verdict of its own.
 enum Undecided {
@@ -152,12 +34,13 @@ impl From<&'static Rule> for Undecided {
 /// It is `Ok` once the rule's outcome is on the checklist.
 type Decided = Result<(), Undecided>;
 
-pub fn check(checklist: &mut Checklist, roles: &Roles) {
-    let mut run = |rule, test: fn(&mut Checklist, &Roles) -> Decided| match test(checklist, roles) {
-        Ok(()) => {}
-        Err(Undecided::DoesNotApply(reason)) => checklist.skip(rule, reason),
-        Err(Undecided::BlockedBy(by)) => checklist.block(rule, by),
-    };
+pub fn check(checklist: &mut Checklist, roles: &RoleValues) {
+    let mut run =
+        |rule, test: fn(&mut Checklist, &RoleValues) -> Decided| match test(checklist, roles) {
+            Ok(()) => {}
+            Err(Undecided::DoesNotApply(reason)) => checklist.skip(rule, reason),
+            Err(Undecided::BlockedBy(by)) => checklist.block(rule, by),
+        };
     run(&OUTCOME, outcome);
     run(&REASON_CLASS, reason_class);
     run(&SUCCESS_CLAIMS, success_claims);
@@ -184,14 +67,14 @@ fn any_of(words: &Words) -> String {
     listed(words.iter().map(quoted), " or ")
 }
 
-impl<'a> Roles<'a> {
+impl<'a> RoleValues<'a> {
     /// A role that cannot be null.
-    fn word(&self, role: Role) -> Result<&'a str, Undecided> {
+    fn word(&self, role: ResultRole) -> Result<&'a str, Undecided> {
         Ok(self.text(role)?.unwrap_or_default())
     }
 
     fn decision_is(&self, kind: &Decision) -> Result<bool, Undecided> {
-        Ok(kind.words.has(self.word(Role::Decision)?))
+        Ok(kind.words.has(self.word(ResultRole::Decision)?))
     }
 
     fn is_success(&self) -> Result<bool, Undecided> {
@@ -204,23 +87,23 @@ impl<'a> Roles<'a> {
             .rules()
             .statuses
             .not_executed
-            .has(self.word(Role::Status)?))
+            .has(self.word(ResultRole::Status)?))
     }
 
     fn is_preparation(&self) -> Result<bool, Undecided> {
-        Ok(self.is_success()? && self.is_unexecuted()? && !self.get(Role::Handle)?.is_null())
+        Ok(self.is_success()? && self.is_unexecuted()? && !self.get(ResultRole::Handle)?.is_null())
     }
 
     fn lineage(&self) -> Result<&'a [Json], Undecided> {
-        self.get(Role::Lineage)?
+        self.get(ResultRole::Lineage)?
             .as_array()
             .ok_or(Undecided::DoesNotApply("The lineage is null."))
     }
 }
 
-fn outcome(checklist: &mut Checklist, roles: &Roles) -> Decided {
-    let decision = roles.word(Role::Decision)?;
-    let status = roles.word(Role::Status)?;
+fn outcome(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
+    let decision = roles.word(ResultRole::Decision)?;
+    let status = roles.word(ResultRole::Status)?;
     let kinds = roles.profile.rules().decisions.kinds();
     let statuses = kinds
         .into_iter()
@@ -233,18 +116,18 @@ fn outcome(checklist: &mut Checklist, roles: &Roles) -> Decided {
         ));
         roles.cite(
             evidence.expected(statuses.map(any_of).unwrap_or_default(), quoted(status)),
-            &[Role::Status, Role::Decision],
+            &[ResultRole::Status, ResultRole::Decision],
         )
     });
     Ok(())
 }
 
-fn reason_class(checklist: &mut Checklist, roles: &Roles) -> Decided {
-    let decision = roles.word(Role::Decision)?;
-    let reason = roles.word(Role::Reason)?;
+fn reason_class(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
+    let decision = roles.word(ResultRole::Decision)?;
+    let reason = roles.word(ResultRole::Reason)?;
     let is_success = roles.is_success()?;
     let success_reasons = &roles.profile.rules().reasons.success;
-    if is_success && block_on_unknown_reason(checklist, roles, &REASON_CLASS, Role::Reason)? {
+    if is_success && block_on_unknown_reason(checklist, roles, &REASON_CLASS, ResultRole::Reason)? {
         return Ok(());
     }
     checklist.require(
@@ -261,7 +144,7 @@ fn reason_class(checklist: &mut Checklist, roles: &Roles) -> Decided {
             ));
             roles.cite(
                 evidence.expected(expected, quoted(reason)),
-                &[Role::Reason, Role::Decision],
+                &[ResultRole::Reason, ResultRole::Decision],
             )
         },
     );
@@ -271,9 +154,9 @@ fn reason_class(checklist: &mut Checklist, roles: &Roles) -> Decided {
 /// Blocks the rule if the built-in profile lacks the code in this role, and says whether it did.
 fn block_on_unknown_reason(
     checklist: &mut Checklist,
-    roles: &Roles,
+    roles: &RoleValues,
     rule: &'static Rule,
-    role: Role,
+    role: ResultRole,
 ) -> Result<bool, Undecided> {
     let code = roles.get(role)?;
     let is_known = |code: &str| {
@@ -296,18 +179,18 @@ fn block_on_unknown_reason(
     Ok(is_unknown)
 }
 
-fn success_claims(checklist: &mut Checklist, roles: &Roles) -> Decided {
+fn success_claims(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
     only_if(roles.is_success()?, "The decision is not a success.")?;
     let read = [
-        Role::Actor,
-        Role::Delegate,
-        Role::Lineage,
-        Role::BlockingReason,
+        ResultRole::Actor,
+        ResultRole::Delegate,
+        ResultRole::Lineage,
+        ResultRole::BlockingReason,
     ];
     let mut wrong = Vec::new();
     for role in read {
         let value = roles.get(role)?;
-        if value.is_null() != (role == Role::BlockingReason) {
+        if value.is_null() != (role == ResultRole::BlockingReason) {
             wrong.push((role, value));
         }
     }
@@ -340,19 +223,19 @@ fn success_claims(checklist: &mut Checklist, roles: &Roles) -> Decided {
     Ok(())
 }
 
-fn lineage_count(checklist: &mut Checklist, roles: &Roles) -> Decided {
+fn lineage_count(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
     let count = roles.lineage()?.len();
     checklist.require(&LINEAGE_COUNT, (1..=MAX_LINEAGE).contains(&count), || {
         let evidence = Evidence::says(format!("The lineage has {count} references."));
         roles.cite(
             evidence.expected(format!("1 to {MAX_LINEAGE}"), count.to_string()),
-            &[Role::Lineage],
+            &[ResultRole::Lineage],
         )
     });
     Ok(())
 }
 
-fn lineage_distinct(checklist: &mut Checklist, roles: &Roles) -> Decided {
+fn lineage_distinct(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
     let lineage = roles.lineage()?;
     let mut first_seen = HashMap::default();
     let mut repeat = None;
@@ -364,7 +247,7 @@ fn lineage_distinct(checklist: &mut Checklist, roles: &Roles) -> Decided {
     }
     checklist.require(&LINEAGE_DISTINCT, repeat.is_none(), || {
         let evidence = match repeat {
-            None => roles.cite(Evidence::default(), &[Role::Lineage]),
+            None => roles.cite(Evidence::default(), &[ResultRole::Lineage]),
             Some([first, again]) => {
                 let name = lineage[first].preview();
                 Evidence::says(format!(
@@ -374,7 +257,8 @@ fn lineage_distinct(checklist: &mut Checklist, roles: &Roles) -> Decided {
                 ))
                 .at_each(
                     PAYLOAD,
-                    [first, again].map(|index| format!("{}/{index}", roles.pointer(Role::Lineage))),
+                    [first, again]
+                        .map(|index| format!("{}/{index}", roles.pointer(ResultRole::Lineage))),
                 )
             }
         };
@@ -386,9 +270,9 @@ fn lineage_distinct(checklist: &mut Checklist, roles: &Roles) -> Decided {
     Ok(())
 }
 
-fn actor_delegate(checklist: &mut Checklist, roles: &Roles) -> Decided {
-    let actor = roles.get(Role::Actor)?;
-    let delegate = roles.get(Role::Delegate)?;
+fn actor_delegate(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
+    let actor = roles.get(ResultRole::Actor)?;
+    let delegate = roles.get(ResultRole::Delegate)?;
     only_if(
         !actor.is_null() && !delegate.is_null(),
         "The actor or the delegate is null.",
@@ -396,57 +280,57 @@ fn actor_delegate(checklist: &mut Checklist, roles: &Roles) -> Decided {
     checklist.require(&ACTOR_DELEGATE, actor == delegate, || {
         let evidence = Evidence::says("The delegate is not the actor.")
             .versus(actor.preview(), delegate.preview());
-        roles.cite(evidence, &[Role::Delegate, Role::Actor])
+        roles.cite(evidence, &[ResultRole::Delegate, ResultRole::Actor])
     });
     Ok(())
 }
 
-fn denial_reasons(checklist: &mut Checklist, roles: &Roles) -> Decided {
+fn denial_reasons(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
     only_if(
         roles.decision_is(&roles.profile.rules().decisions.denial)?,
         "The decision is not a denial.",
     )?;
-    let reason = roles.get(Role::Reason)?;
-    let blocking = roles.get(Role::BlockingReason)?;
+    let reason = roles.get(ResultRole::Reason)?;
+    let blocking = roles.get(ResultRole::BlockingReason)?;
     checklist.require(&DENIAL_REASONS, reason == blocking, || {
-        let blocking_name = roles.name(Role::BlockingReason);
-        let reason_name = roles.name(Role::Reason);
+        let blocking_name = roles.name(ResultRole::BlockingReason);
+        let reason_name = roles.name(ResultRole::Reason);
         let evidence = Evidence::says(format!(
             "The action was denied, and {blocking_name} is not its {reason_name}."
         ));
         roles.cite(
             evidence.versus(reason.preview(), blocking.preview()),
-            &[Role::BlockingReason, Role::Reason],
+            &[ResultRole::BlockingReason, ResultRole::Reason],
         )
     });
     Ok(())
 }
 
-fn fail_safely_reason(checklist: &mut Checklist, roles: &Roles) -> Decided {
+fn fail_safely_reason(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
     fail_safely_code(
         checklist,
         roles,
         &FAIL_SAFELY_REASON,
-        Role::Reason,
+        ResultRole::Reason,
         &roles.profile.rules().reasons.objective,
     )
 }
 
-fn fail_safely_cause(checklist: &mut Checklist, roles: &Roles) -> Decided {
+fn fail_safely_cause(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
     fail_safely_code(
         checklist,
         roles,
         &FAIL_SAFELY_CAUSE,
-        Role::BlockingReason,
+        ResultRole::BlockingReason,
         &roles.profile.rules().reasons.causes,
     )
 }
 
 fn fail_safely_code(
     checklist: &mut Checklist,
-    roles: &Roles,
+    roles: &RoleValues,
     rule: &'static Rule,
-    role: Role,
+    role: ResultRole,
     codes: &Words,
 ) -> Decided {
     only_if(
@@ -468,28 +352,28 @@ fn fail_safely_code(
             ));
             roles.cite(
                 evidence.expected(any_of(codes), code.preview()),
-                &[role, Role::Decision],
+                &[role, ResultRole::Decision],
             )
         },
     );
     Ok(())
 }
 
-fn not_executed(checklist: &mut Checklist, roles: &Roles) -> Decided {
+fn not_executed(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
     only_if(roles.is_unexecuted()?, "The action was executed.")?;
-    let returned = roles.get(Role::Returned)?;
+    let returned = roles.get(ResultRole::Returned)?;
     checklist.require(&NOT_EXECUTED, returned.is_null(), || {
         let evidence = Evidence::says("The action was not executed, yet it returned a result.");
         roles.cite(
             evidence.expected("null", returned.preview()),
-            &[Role::Returned, Role::Status],
+            &[ResultRole::Returned, ResultRole::Status],
         )
     });
     Ok(())
 }
 
-fn handle_origin(checklist: &mut Checklist, roles: &Roles) -> Decided {
-    let handle = roles.get(Role::Handle)?;
+fn handle_origin(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
+    let handle = roles.get(ResultRole::Handle)?;
     checklist.require(
         &HANDLE_ORIGIN,
         handle.is_null() || roles.is_preparation()?,
@@ -497,19 +381,22 @@ fn handle_origin(checklist: &mut Checklist, roles: &Roles) -> Decided {
             let evidence = Evidence::says("The result has a handle, yet it is not a preparation.");
             roles.cite(
                 evidence.expected("null, or a preparation", handle.preview()),
-                &[Role::Handle],
+                &[ResultRole::Handle],
             )
         },
     );
     Ok(())
 }
 
-fn completed(checklist: &mut Checklist, roles: &Roles) -> Decided {
-    let handle = roles.get(Role::Handle)?;
+fn completed(checklist: &mut Checklist, roles: &RoleValues) -> Decided {
+    let handle = roles.get(ResultRole::Handle)?;
     checklist.require(&COMPLETED, handle.is_null(), || {
         let evidence =
             Evidence::says("The result has a live handle, so the action is not complete.");
-        roles.cite(evidence.expected("null", handle.preview()), &[Role::Handle])
+        roles.cite(
+            evidence.expected("null", handle.preview()),
+            &[ResultRole::Handle],
+        )
     });
     Ok(())
 }
