@@ -197,8 +197,10 @@ fn key_difference(puzzle: &Puzzle, key: &PublicKey) -> Difference {
     let name = key.fingerprint().short();
     let mut given = puzzle.given_keys();
     if given.any(|(_, given)| given.public_key_as_seed() == Some(key)) {
+        // Anyone can take a public key as a seed, so this says nothing of who signed.
         let message = format!(
-            "It was signed by key {name}, and what you gave is that key's private seed. Treat it as exposed."
+            "It was signed by key {name}, and what you gave is that key's private seed. Treat it \
+             as exposed: anyone who has seen it could have made this signature."
         );
         return Difference::new(&kinds::PRIVATE_KEY_GIVEN, message);
     }

@@ -80,7 +80,10 @@ impl KnownCauses {
 
 /// An added member costs nothing in the receipts that lack it.
 fn is_general(cause: &Cause) -> bool {
-    !matches!(cause, Cause::Signature(Remedy { change: Some(Change::Without(_)), habits }) if habits.is_empty())
+    let Cause::Signature(Remedy { habits, change }) = cause else {
+        return true;
+    };
+    !habits.is_empty() || !matches!(change, Some(Change::Without(_)))
 }
 
 fn is_explained(report: &Report) -> bool {

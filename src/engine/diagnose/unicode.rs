@@ -45,16 +45,16 @@ impl Recoding {
     pub fn sentence(self) -> &'static str {
         match self {
             Self::Composed => {
-                "The text was signed with its accents composed (NFC), and they have been split off since."
+                "The text was signed with its accents joined (NFC). They have been split since."
             }
             Self::Decomposed => {
-                "The text was signed with its accents apart (NFD), and they have been composed since."
+                "The text was signed with its accents split (NFD). They have been joined since."
             }
             Self::ReadAsLatin1 => {
                 "The text was signed as UTF-8, and has since been read as Latin-1 and saved again."
             }
             Self::QuestionMarks | Self::QuestionMarksByUnit => {
-                "The text was signed with ? for each non-ASCII character, so those characters are not signed."
+                "The text was signed with ? for each non-ASCII character, so those are not signed."
             }
         }
     }

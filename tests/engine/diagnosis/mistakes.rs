@@ -1,6 +1,6 @@
 //! Signers who sign other bytes than they should.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use sha2::{Digest, Sha256, Sha512};
 use support::mint::*;
 
@@ -111,7 +111,7 @@ fn more_than_the_core() {
     let mut log = Log::default();
     let core = passing();
     let text = canonical(&core);
-    let block = json!({"alg": "ed25519", "key_id": EVALUATOR, "public_key": Key::named("evaluator").spki()});
+    let block = without(&evaluated(&core)["signature"], "/signature");
     let with_block = |block: Value| with(&core, "/signature", block);
     let with_offset = text.replace(":00Z", ":00.000+00:00");
     expect_all(
