@@ -2,13 +2,15 @@
 
 use std::mem::ManuallyDrop;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::args::{Common, ReportFormat};
-use crate::Detail;
 use crate::app::output::json;
-use crate::app::output::text::{Text, Verdict};
-use crate::app::run::{Console, Exit, Judged, Settings, run_on_console};
+use crate::app::output::text::{Listed, Text, Verdict};
+use crate::app::present::{counted, grouped};
+use crate::app::run::{Console, Exit, Judged, Settings, Totals, run_on_console};
+use crate::app::session::Session;
+use crate::{Audit, Candidate, Detail, Query, Record};
 
 pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit> {
     // The process is about to end, and freeing a large material piece by piece takes long.
@@ -27,28 +29,47 @@ pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit
         hash: false,
         store: None,
     };
+    let which = if common.query.is_some() {
+        Listed::All
+    } else {
+        Listed::Problems
+    };
     let render = |judged: &Judged| match format {
-        ReportFormat::Text => text.entry(judged).into_bytes(),
+        ReportFormat::Text => text.entry(judged, which).into_bytes(),
         ReportFormat::Json => json::report(judged),
         ReportFormat::Claim => json::claim(judged),
     };
-    let mut console = Console::new();
-    let mut has_printed = false;
-    let totals = run_on_console(
-        &mut session,
-        &settings,
-        &mut console,
-        render,
-        |console, entries| {
-            for bytes in entries {
-                has_printed |= !bytes.is_empty();
-                console.write(&bytes)?;
-            }
-            Ok(())
-        },
-    )?;
+    let mut listing = Listing {
+        console: Console::new(),
+        selected: 0,
+        has_printed: false,
+    };
+    let totals = match &common.query {
+        None => listing.stream(&mut session, &settings, |judged| Some(render(judged)))?,
+        Some(query) if query.needs_marks() => {
+            bail!("--where: marks lie in a case file; use `counterfoil audit --case FILE`")
+        }
+        Some(query) if query.needs_findings() => {
+            listing.after_comparing(&mut session, &settings, query, render)?
+        }
+        Some(query) => listing.stream(&mut session, &settings, |judged| {
+            is_selected(query, judged).then(|| render(judged))
+        })?,
+    };
+    let Listing {
+        mut console,
+        selected,
+        has_printed,
+    } = listing;
+    if let Some(query) = &common.query {
+        let total = counted(totals.tally.total(), "entry");
+        console.note(format_args!(
+            "the query {query} selects {} of {total}",
+            grouped(selected)
+        ))?;
+    }
 
-    let is_one_receipt = totals.tally.total() <= 1 && totals.unread() == 0;
+    let is_one_receipt = totals.tally.total() == selected && selected <= 1 && totals.unread() == 0;
     if format == ReportFormat::Text && !is_one_receipt {
         if has_printed {
             console.write(b"\n")?;
@@ -65,4 +86,91 @@ pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit
             .replay_exit()
             .max(totals.exit_beside_statuses(&session)),
     })
+}
+
+fn has_words(query: &Query, judged: &Judged, record: &Record) -> bool {
+    query.words_hold(judged.entry, record.row().subject, &judged.context.material)
+}
+
+fn is_selected(query: &Query, judged: &Judged) -> bool {
+    let record = judged.record();
+    let candidate = Candidate {
+        row: record.row(),
+        file: judged.file,
+        findings: &[],
+        mark: None,
+    };
+    query.fields_hold(&candidate) && has_words(query, judged, &record)
+}
+
+/// Prints the entries that are selected, and counts them.
+struct Listing {
+    console: Console,
+    selected: usize,
+    has_printed: bool,
+}
+
+impl Listing {
+    /// Prints each entry as soon as it is judged.
+    fn stream(
+        &mut self,
+        session: &mut Session,
+        settings: &Settings,
+        render: impl Fn(&Judged) -> Option<Vec<u8>> + Sync,
+    ) -> Result<Totals> {
+        run_on_console(
+            session,
+            settings,
+            &mut self.console,
+            render,
+            |console, entries| {
+                for bytes in entries.into_iter().flatten() {
+                    self.selected += 1;
+                    self.has_printed |= !bytes.is_empty();
+                    console.write(&bytes)?;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    /// Findings are known only at the end, so the output waits until then.
+    fn after_comparing(
+        &mut self,
+        session: &mut Session,
+        settings: &Settings,
+        query: &Query,
+        render: impl Fn(&Judged) -> Vec<u8> + Sync,
+    ) -> Result<Totals> {
+        let mut audit = Audit::default();
+        let mut outputs = Vec::new();
+        let prepare = |judged: &Judged| {
+            let record = judged.record();
+            let output = has_words(query, judged, &record).then(|| render(judged));
+            (record, output)
+        };
+        let totals = run_on_console(
+            session,
+            settings,
+            &mut self.console,
+            prepare,
+            |_, entries| {
+                for (record, output) in entries {
+                    audit.add(record);
+                    outputs.push(output);
+                }
+                Ok(())
+            },
+        )?;
+        audit.conclude(audit.compare(&session.context));
+        let files: Vec<_> = totals.files.iter().map(|file| &file.name).collect();
+        for row in query.select(&audit, &files, |_| None) {
+            if let Some(bytes) = &outputs[row as usize] {
+                self.selected += 1;
+                self.has_printed = true;
+                self.console.write(bytes)?;
+            }
+        }
+        Ok(totals)
+    }
 }

@@ -21,6 +21,13 @@ pub enum Verdict {
     Replay,
 }
 
+/// Which of many entries are printed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listed {
+    All,
+    Problems,
+}
+
 #[derive(Clone, Copy)]
 pub struct Text {
     pub theme: Theme,
@@ -31,7 +38,7 @@ pub struct Text {
 
 impl Text {
     /// It is empty for an entry among many that needs no look.
-    pub fn entry(self, judged: &Judged) -> String {
+    pub fn entry(self, judged: &Judged, which: Listed) -> String {
         let report = judged.report;
         if judged.is_alone {
             return self.whole(&judged.place(), report);
@@ -39,7 +46,7 @@ impl Text {
         if self.verbose {
             return self.whole(&judged.place(), report) + "\n";
         }
-        if !self.is_listed(judged) {
+        if which == Listed::Problems && !self.needs_a_look(judged) {
             return String::new();
         }
         let mut page = Page::new(self.theme);
@@ -58,7 +65,7 @@ impl Text {
         page.finish()
     }
 
-    fn is_listed(self, judged: &Judged) -> bool {
+    fn needs_a_look(self, judged: &Judged) -> bool {
         let report = judged.report;
         let has_a_file_to_itself = judged.position.line.is_none() && report.pointer().is_empty();
         let shows_its_replay = match (self.verdict, report.replay()) {

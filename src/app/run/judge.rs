@@ -13,7 +13,7 @@ use super::files::MaterialSeen;
 use super::{Judged, Settings, Totals};
 use crate::app::input::Located;
 use crate::app::session::Session;
-use crate::{Effort, Entry, KnownCauses, Position, Report, Summary};
+use crate::{Context, Effort, Entry, KnownCauses, Position, Report, Summary};
 
 /// The entries of one value are spread over the cores when there are this many.
 const MANY_ENTRIES: usize = 64;
@@ -167,6 +167,7 @@ impl<'a, T: Send> Judge<'a, T> {
             }))
         } else {
             let judged = Judged {
+                context,
                 file,
                 position,
                 entry: &entry,
@@ -199,7 +200,7 @@ impl<'a, T: Send> Judge<'a, T> {
                 if let Some(tried) = waiting.causes_tried {
                     self.search(&mut waiting.report, tried, totals);
                 }
-                (self.render)(&waiting.judged(worked.position))
+                (self.render)(&waiting.judged(&self.session.context, worked.position))
             }
         }
     }
@@ -235,14 +236,15 @@ impl<'a, T: Send> Judge<'a, T> {
         }
         (self.render)(&Judged {
             is_alone: true,
-            ..waiting.judged(worked.position)
+            ..waiting.judged(&self.session.context, worked.position)
         })
     }
 }
 
 impl Waiting {
-    fn judged(&self, position: Position) -> Judged<'_> {
+    fn judged<'a>(&'a self, context: &'a Context, position: Position) -> Judged<'a> {
         Judged {
+            context,
             file: &self.file,
             position,
             entry: &self.entry,

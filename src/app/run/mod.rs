@@ -22,7 +22,7 @@ pub use tally::{CheckCount, Tally};
 use super::input::{FileReport, Reading, Scanned, Store, place, scan};
 use super::present::{counted, grouped};
 use super::session::Session;
-use crate::{Detail, Entry, Position, Record, Remark, Report, Status};
+use crate::{Context, Detail, Entry, Position, Record, Remark, Report, Status};
 
 pub const NEEDS_ONE_ENTRY: &str =
     "--submitted-output belongs to one action, so it needs exactly one receipt";
@@ -40,6 +40,7 @@ pub struct Settings {
 
 /// An entry and its verdict, ready to be rendered.
 pub struct Judged<'a> {
+    pub context: &'a Context,
     pub file: &'a str,
     pub position: Position,
     pub entry: &'a Entry,
