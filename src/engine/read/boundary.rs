@@ -11,17 +11,6 @@ fn starts_a_value(line: &[u8]) -> bool {
     line.starts_with(b"{") || line.starts_with(b"[") || line.starts_with(b"eyJ")
 }
 
-/// The start of each line that has more than white space, but the first.
-fn filled_line_starts(bytes: &[u8]) -> impl DoubleEndedIterator<Item = usize> {
-    let is_filled = |&start: &usize| {
-        let first = bytes[start..]
-            .iter()
-            .find(|&&byte| byte != b' ' && byte != b'\t');
-        first.is_some_and(|&byte| !is_line_end(byte))
-    };
-    line_ends(bytes).map(|end| end + 1).filter(is_filled)
-}
-
 /// Inside a JSON value, there is punctuation on one side or the other of every line end.
 fn could_be_inside_a_value(bytes: &[u8], line_start: usize) -> bool {
     let before = bytes[..line_start].trim_ascii_end().last();
@@ -30,9 +19,17 @@ fn could_be_inside_a_value(bytes: &[u8], line_start: usize) -> bool {
         || matches!(after, Some(b'}' | b']' | b',' | b':'))
 }
 
+/// Whether text can be cut at this line start. A blank line is no such place.
+pub fn is_text_boundary(bytes: &[u8], line_start: usize) -> bool {
+    let mut line = bytes[line_start..].iter();
+    let first = line.find(|&&byte| byte != b' ' && byte != b'\t');
+    first.is_some_and(|&byte| !is_line_end(byte)) && !could_be_inside_a_value(bytes, line_start)
+}
+
 /// The line starts at which text can be cut.
 pub fn text_boundaries(bytes: &[u8]) -> impl DoubleEndedIterator<Item = usize> {
-    filled_line_starts(bytes).filter(|&start| !could_be_inside_a_value(bytes, start))
+    let line_starts = line_ends(bytes).map(|end| end + 1);
+    line_starts.filter(|&start| is_text_boundary(bytes, start))
 }
 
 /// The line starts at which a run of JSON values can be cut, damaged or not.
@@ -59,6 +56,11 @@ pub fn blank_length(bytes: &[u8]) -> usize {
     }
 }
 
+/// Whether they are blank, or would be once the rest of a byte-order mark has come.
+pub fn could_be_blank(bytes: &[u8]) -> bool {
+    BYTE_ORDER_MARK.starts_with(&bytes[blank_length(bytes)..])
+}
+
 /// The values at the start of a run that more input cannot change.
 pub struct Settled {
     pub count: usize,
@@ -70,17 +72,25 @@ pub fn settled_values(bytes: &[u8]) -> Settled {
     let mut settled = Settled { count: 0, end: 0 };
     loop {
         let start = settled.end + blank_length(&bytes[settled.end..]);
-        let rest = &bytes[start..];
-        let length = match skip_value(rest) {
-            // A number could go on.
-            Ok(length) if length == rest.len() && rest[length - 1].is_ascii_digit() => None,
-            Ok(length) => Some(length),
-            Err(error) => resume_point(rest, error.offset),
-        };
-        let Some(length) = length else {
+        let Some(length) = settled_length(&bytes[start..]) else {
             return settled;
         };
         settled.count += 1;
         settled.end = start + length;
+    }
+}
+
+/// It must agree with `json_run`, or the entries would depend on how the input arrived.
+fn settled_length(bytes: &[u8]) -> Option<usize> {
+    let is_word = !matches!(bytes.first()?, b'{' | b'[' | b'"');
+    match skip_value(bytes) {
+        // A word such as a number ends only at white space.
+        Ok(length) if is_word && !bytes.get(length)?.is_ascii_whitespace() => {
+            resume_point(bytes, length)
+        }
+        Ok(length) => Some(length),
+        // More input may mend it, or it may be a whole token, which is no damage.
+        Err(error) if error.ends_early() || bytes.starts_with(b"eyJ") => None,
+        Err(error) => resume_point(bytes, error.offset),
     }
 }

@@ -234,7 +234,7 @@ impl<R: Read> Reader<R> {
         let could_be_alone = self.is_first
             && boundary.is_none()
             && settled.count == 1
-            && pending[end..].trim_ascii().is_empty();
+            && boundary::could_be_blank(&pending[end..]);
         (end > 0 && !could_be_alone).then_some(end)
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Fragment;
-use super::boundary::text_boundaries;
+use super::boundary::{is_text_boundary, text_boundaries};
 use super::lines::LineCounter;
 use crate::engine::json;
 
@@ -130,7 +130,7 @@ impl<'a> Scanner<'a> {
 
     /// Scans the CSV cell around `brace` with its doubled quotes undone.
     fn take_cell(&mut self, brace: usize) -> usize {
-        let start = cell_start(&self.text[self.visited..brace]) + self.visited;
+        let start = cell_start(&self.text[self.visited..=brace]) + self.visited;
         let end = cell_end(&self.text[brace..]) + brace;
         self.visit_leftover(start);
         let cell = self.text[start..end].replace("\"\"", "\"");
@@ -174,27 +174,34 @@ fn starts_with_doubled_quote(inside: &str) -> bool {
 }
 
 /// Where the cell that is open at the end of `text` starts: after the last quote with no twin.
+/// Like its end, it is not sought across a boundary, since a block may be cut there.
 fn cell_start(text: &str) -> usize {
-    let mut rest = text;
+    let floor = text_boundaries(text.as_bytes()).next_back().unwrap_or(0);
+    let mut rest = &text[floor..];
     while let Some(last) = rest.rfind('"') {
         rest = rest[..last].trim_end_matches('"');
         let quotes = last + 1 - rest.len();
         if !quotes.is_multiple_of(2) {
-            return rest.len() + 1;
+            return floor + rest.len() + 1;
         }
     }
-    text.len()
+    floor
 }
 
-/// Where the cell that is open at the start of `text` ends: at the first quote with no twin.
+/// Where the cell that is open at the start of `text` ends: at the first quote with no twin, or at
+/// the first boundary.
 fn cell_end(text: &str) -> usize {
+    let bytes = text.as_bytes();
     let mut from = 0;
-    while let Some(distance) = memchr::memchr(b'"', &text.as_bytes()[from..]) {
-        let quote = from + distance;
-        if text.as_bytes().get(quote + 1) != Some(&b'"') {
-            return quote;
+    while let Some(distance) = memchr::memchr3(b'"', b'\n', b'\r', &bytes[from..]) {
+        let at = from + distance;
+        from = at + 1;
+        match bytes[at..] {
+            [b'"', b'"', ..] => from += 1,
+            [b'"', ..] => return at,
+            _ if is_text_boundary(bytes, from) => return from,
+            _ => {}
         }
-        from = quote + 2;
     }
     text.len()
 }

@@ -86,18 +86,18 @@ pub fn parse_key(bytes: &[u8]) -> Result<ParsedKey, KeyError> {
     from_binary_file(bytes)
 }
 
-/// A key's own first and last bytes may look like white space, so the whole is tried first.
+/// A key's own first and last bytes may look like white space, so the least is trimmed first.
 fn from_binary_file(bytes: &[u8]) -> Result<ParsedKey, KeyError> {
-    let trimmed = [
-        Some(bytes),
-        bytes.strip_suffix(b"\n"),
-        bytes.strip_suffix(b"\r\n"),
-        Some(bytes.trim_ascii()),
-    ];
-    let found = trimmed
-        .into_iter()
-        .flatten()
-        .find_map(|bytes| from_bytes(bytes).ok());
+    let trimmed = [bytes, bytes.trim_ascii_start()].map(|rest| {
+        [
+            Some(rest),
+            rest.strip_suffix(b"\n"),
+            rest.strip_suffix(b"\r\n"),
+            Some(rest.trim_ascii_end()),
+        ]
+    });
+    let mut candidates = trimmed.into_iter().flatten().flatten();
+    let found = candidates.find_map(|bytes| from_bytes(bytes).ok());
     found.map_or_else(|| from_bytes(bytes), Ok)
 }
 
