@@ -2,297 +2,180 @@
 
 use std::collections::HashSet;
 use std::fmt::Write;
+use std::sync::LazyLock;
 
-use counterfoil::{Check, Cover, Detail, Evidence, Input, Outcome, Report, Spot, Status};
+use counterfoil::{Cover, Detail, Need, Outcome, Report, Status};
 use support::mint::*;
 
 use crate::cases::{self, Case};
 use crate::common::*;
 
+static TABLES: LazyLock<[(&str, Vec<Case>); 7]> = LazyLock::new(cases::all);
+
 fn first_report(case: &Case) -> Report {
     reports(&case.bytes, &case.context).remove(0)
 }
 
-fn all_cases() -> impl Iterator<Item = Case> {
-    cases::all().into_iter().flat_map(|(_, cases)| cases)
+fn all_cases() -> impl Iterator<Item = &'static Case> {
+    TABLES.iter().flat_map(|(_, cases)| cases)
 }
 
 #[test]
 fn each_case_has_exactly_its_problems() {
     let mut wrong = Vec::new();
     for case in all_cases() {
-        let report = first_report(&case);
+        let report = first_report(case);
+        let found = problems(&report);
+        if found != case.problems {
+            wrong.push(format!(
+                "{}: expected {}, found {found}",
+                case.name, case.problems
+            ));
+            continue;
+        }
         let status = match case.problems.split(' ').next() {
             Some("fail") => Status::Rejected,
             Some("blocked") => Status::Unverified,
             _ => Status::Verified,
         };
-        if (
-            problems(&report).as_str(),
-            report.status(),
+        assert_eq!(report.status(), status, "{}", case.name);
+        assert_eq!(
             report.claim().is_some(),
-        ) != (case.problems, status, status == Status::Verified)
-        {
-            wrong.push(format!(
-                "{}: expected {:?}, found {:?}",
-                case.name,
-                case.problems,
-                problems(&report)
-            ));
-        }
+            status == Status::Verified,
+            "{}",
+            case.name
+        );
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
 fn every_rule_has_a_case_in_which_it_is_the_problem() {
-    let met: HashSet<_> = all_cases()
-        .flat_map(|case| {
-            first_report(&case)
-                .problems()
-                .iter()
-                .map(|check| check.rule)
-                .collect::<Vec<_>>()
-        })
+    let mut met = HashSet::new();
+    for case in all_cases() {
+        met.extend(first_report(case).problems().iter().map(|check| check.rule));
+    }
+    let rules = counterfoil::formats().flat_map(|format| format.rules());
+    let lacking: Vec<_> = rules
+        .filter(|rule| !met.contains(rule))
+        .map(|rule| rule.id)
         .collect();
-    let all: HashSet<_> = counterfoil::formats()
-        .flat_map(|format| format.rules())
-        .collect();
-    let lacking: Vec<_> = all.difference(&met).collect();
     assert!(
         lacking.is_empty(),
-        "add a case to tests/engine/cases for {lacking:#?}"
+        "add a case to tests/engine/cases for {lacking:?}"
     );
-    assert!(met.is_subset(&all));
+}
+
+/// A forgotten rule would count as blocked, with nothing to tell the reader why.
+#[test]
+fn a_report_decides_exactly_the_rules_of_its_format() {
+    for case in all_cases() {
+        let report = first_report(case);
+        let decided = report.checks().iter().map(|check| check.rule);
+        assert!(decided.eq(report.format().rules()), "{}", case.name);
+        for check in report.checks() {
+            let has_grounds = check.outcome == Outcome::Pass
+                || check.message().is_some()
+                || check.blocked_by().is_some();
+            assert!(has_grounds, "{}: {}", case.name, check.rule.id);
+            let cause = check
+                .blocked_by()
+                .map(|rule| report.check(rule.id).unwrap());
+            assert!(
+                cause.is_none_or(|cause| cause.outcome > Outcome::Warn),
+                "{}: {}",
+                case.name,
+                check.rule.id
+            );
+        }
+    }
 }
 
 #[test]
 fn a_format_has_each_id_once_and_each_group_in_one_piece() {
-    assert_eq!(counterfoil::formats().collect::<HashSet<_>>().len(), 6);
     for format in counterfoil::formats() {
-        let mut groups: Vec<_> = format.rules().map(|rule| rule.group()).collect();
-        // A ledger's summaries keep one bit for each rule in a u64.
-        assert!(groups.len() <= 64);
-        assert_eq!(
-            format
-                .rules()
-                .map(|rule| rule.id)
-                .collect::<HashSet<_>>()
-                .len(),
-            groups.len()
-        );
+        let ids: HashSet<_> = format.rules().map(|rule| rule.id).collect();
+        assert_eq!(ids.len(), format.rules().count(), "{}", format.name);
+        let mut groups: Vec<_> = format.rules().map(|rule| rule.group).collect();
         groups.dedup();
         assert_eq!(groups.iter().collect::<HashSet<_>>().len(), groups.len());
-        assert_eq!(
-            counterfoil::formats()
-                .filter(|other| *other == format)
-                .count(),
-            1
-        );
+        for rule in format.rules() {
+            assert_eq!(rule.id.split('.').next(), Some(rule.group.id));
+        }
     }
 }
 
 #[test]
 fn the_level_of_detail_changes_no_outcome() {
     for case in all_cases() {
-        let entry = counterfoil::entries(&case.bytes).next().unwrap();
-        let [brief, full] =
-            [Detail::Problems, Detail::Documents].map(|detail| entry.verify(&case.context, detail));
-        let outcomes = |report: &Report| {
-            report
-                .checks()
-                .iter()
-                .map(|check| check.outcome)
-                .collect::<Vec<_>>()
-        };
-        assert_eq!(
-            (outcomes(&brief), brief.replay()),
-            (outcomes(&full), full.replay()),
-            "{}",
-            case.name
-        );
-        assert!(
-            brief.documents().is_empty()
-                && brief
-                    .problems()
-                    .iter()
-                    .all(|check| check.message().is_some()),
-            "{}",
-            case.name
-        );
-        assert!(
-            brief
-                .check("envelope.size")
-                .is_some_and(|check| check.evidence().is_none() == (check.outcome == Outcome::Pass))
-        );
+        let entry = case.context.entries(&case.bytes).next().unwrap();
+        let full = entry.verify(&case.context, Detail::Documents);
+        for detail in [Detail::Brief, Detail::Problems] {
+            let short = entry.verify(&case.context, detail);
+            assert_eq!(outcomes(&short), outcomes(&full), "{}", case.name);
+            assert_eq!(short.replay(), full.replay(), "{}", case.name);
+            assert!(short.documents().is_empty());
+            for check in short.problems() {
+                assert!(check.message().is_some(), "{}", case.name);
+            }
+        }
     }
 }
 
 #[test]
 fn what_is_shown_as_signed_is_what_was_verified() {
     for case in all_cases() {
-        let report = first_report(&case);
+        let report = first_report(case);
         let mut shown = report
             .documents()
             .iter()
             .filter(|document| document.cover == Cover::Signature);
-        assert_eq!(
-            shown.next_back().map(|document| &document.bytes[..]),
-            report.signed_bytes().as_deref(),
-            "{}",
-            case.name
-        );
-        assert!(
-            report
-                .documents()
-                .iter()
-                .all(|document| document.name != "Digest" || document.json.is_empty())
-        );
+        let bytes = shown.next_back().map(|document| &document.bytes[..]);
+        assert_eq!(bytes, report.signed_bytes().as_deref(), "{}", case.name);
     }
 }
 
 #[test]
-fn a_report_points_to_its_signature_check_and_to_what_it_lacks() {
-    let eza = Key::named("evidence").eza(&eza_read());
-    let checks = [eza.clone(), with(&eza, "/signature_hex", "00")]
-        .map(|receipt| report(receipt, &bare(&[])));
-    let ids = checks
-        .each_ref()
-        .map(|report| report.signature_check().unwrap().rule.id);
-    assert_eq!(ids, ["signature.valid", "envelope.signature_encoding"]);
-    let lacking: Vec<_> = checks[0]
+fn a_report_says_what_it_lacks() {
+    let report = report(Key::named("evidence").eza(&eza_read()), &bare(&[]));
+    let needs: Vec<_> = report
         .checks()
         .iter()
-        .filter_map(|check| check.evidence()?.lacks)
+        .filter_map(|check| check.needs())
         .collect();
-    assert_eq!(lacking, [Input::Key, Input::Release]);
+    assert_eq!(needs, [&Need::Key, &Need::Release]);
+    let cause = report.signature_check().unwrap().blocked_by();
+    assert_eq!(cause, report.key_check().map(|check| check.rule));
 }
 
-#[test]
-fn the_rules_of_a_replay_are_its_links_its_state_and_its_reason() {
-    let rules = report(evaluated(&passing()), &trusting()).format().rules();
-    let ids: Vec<_> = rules
-        .filter(|rule| rule.is_replay())
-        .map(|rule| &rule.id["replay.".len()..])
-        .collect();
-    assert_eq!(
-        ids,
-        [
-            "action_ref",
-            "request_digest",
-            "body_digest",
-            "state",
-            "reason_code"
-        ]
-    );
-}
-
-fn describe(evidence: &Evidence, out: &mut String) {
-    let values = evidence.expected.iter().zip(&evidence.found);
-    values.for_each(|(expected, found)| {
-        write!(
-            out,
-            " [{expected} {} {found}]",
-            if evidence.comparable { "=" } else { "|" }
-        )
-        .unwrap()
-    });
-    for place in &evidence.places {
-        match &place.spot {
-            Spot::Member(pointer) => write!(out, " @{}{pointer}", place.document).unwrap(),
-            Spot::Bytes(range) => write!(out, " @{}[{range:?}]", place.document).unwrap(),
+/// One row for each check that is a problem, with the values that it compared.
+fn write_problems(report: &Report, out: &mut String) {
+    for check in report.problems() {
+        let outcome = check.outcome.name();
+        let sentence = report.sentence(check);
+        writeln!(out, "    {outcome:8}{:29}{sentence}", check.rule.id).unwrap();
+        let Some(evidence) = check.evidence() else {
+            continue;
+        };
+        if let (Some(expected), Some(found)) = (&evidence.expected, &evidence.found) {
+            writeln!(out, "{:41}expected {expected}, found {found}", "").unwrap();
         }
     }
-    for step in &evidence.steps {
-        write!(
-            out,
-            "\n    {} {}: {}",
-            step.outcome.name(),
-            step.title,
-            step.evidence.message
-        )
-        .unwrap();
-        describe(&step.evidence, out);
-    }
 }
 
-/// What reports say, word for word. A line that an earlier case already gave is left out.
 #[test]
-fn the_evidence_reads_as_recorded() {
-    for (name, cases) in cases::all() {
-        let (mut out, mut seen) = (String::new(), HashSet::new());
+fn the_problems_read_as_recorded() {
+    for (name, cases) in TABLES.iter() {
+        let mut out = String::new();
         for case in cases {
-            let report = first_report(&case);
-            let marks: String = report
-                .checks()
-                .iter()
-                .map(|check| check.outcome.name().chars().next().unwrap())
-                .collect();
-            let replay = report.replay().map_or("-", |replay| replay.name());
-            writeln!(
-                out,
-                "{}: {} {replay} {marks}",
-                case.name,
-                report.status().name()
-            )
-            .unwrap();
-            let key = report.key().map(|key| key.origin().to_string());
-            let mut lines = vec![format!(
-                "  about {:?}",
-                (
-                    report.format().name,
-                    report.signer(),
-                    report.says(),
-                    key,
-                    report.basis().collect::<Vec<_>>(),
-                    report.profile()
-                )
-            )];
-            lines.extend(report.documents().iter().map(|document| {
-                format!(
-                    "  shows {:?}",
-                    (
-                        document.name,
-                        document.cover,
-                        document.bytes_name,
-                        document.json.start
-                    )
-                )
-            }));
-            lines.extend(report.checks().iter().map(check_line));
-            // Digests differ from case to case, and would make every line new.
-            lines.retain(|line| {
-                seen.insert(if line.starts_with("  pass") {
-                    line.replace(|c: char| c.is_ascii_hexdigit(), "")
-                } else {
-                    line.clone()
-                })
-            });
-            lines
-                .iter()
-                .filter(|line| !line.is_empty())
-                .for_each(|line| writeln!(out, "{line}").unwrap());
+            let report = first_report(case);
+            write!(out, "{}: {}", case.name, report.status().word()).unwrap();
+            if let Some(replay) = report.replay() {
+                write!(out, ", replay {}", replay.name().to_lowercase()).unwrap();
+            }
+            out.push('\n');
+            write_problems(&report, &mut out);
         }
-        insta::assert_snapshot!(name, out);
+        insta::assert_snapshot!(*name, out);
     }
-}
-
-fn check_line(check: &Check) -> String {
-    if let Some(rule) = check.blocked_by() {
-        return format!("  blocked {} by {}", check.rule.group(), rule.id);
-    }
-    let mut line = format!(
-        "  {} {}: {}",
-        check.outcome.name(),
-        check.rule.id,
-        check.message().unwrap_or("-")
-    );
-    if check.advice() != check.rule.advice {
-        write!(line, " ({})", check.advice()).unwrap();
-    }
-    check
-        .evidence()
-        .into_iter()
-        .for_each(|evidence| describe(evidence, &mut line));
-    line
 }

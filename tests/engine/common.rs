@@ -1,8 +1,6 @@
 //! Contexts and shorthands that the tests share.
 
-#![allow(dead_code)]
-
-use counterfoil::{Context, Detail, Digest, GivenKey, KeyList, Pieces, Report};
+use counterfoil::{Context, Detail, Digest, GivenKey, KeyList, Outcome, Pieces, Report};
 use serde_json::{Value, json};
 use support::mint::*;
 
@@ -17,6 +15,13 @@ pub fn bare(names: &[&str]) -> Context {
         let key = given(&Key::named(name));
         context.trust.add_key(key, name).unwrap();
     }
+    context
+}
+
+/// A context with this one bare key.
+pub fn alone(key: &Key) -> Context {
+    let mut context = Context::default();
+    context.trust.add_key(given(key), "the only key").unwrap();
     context
 }
 
@@ -37,9 +42,9 @@ pub fn trusting() -> Context {
 }
 
 pub fn listing(mut context: Context, entries: &[Value]) -> Context {
-    context.trust.add_key_list(
-        KeyList::parse(json!({"keys": entries}).to_string().as_bytes(), "list").unwrap(),
-    );
+    let text = json!({"keys": entries}).to_string();
+    let list = KeyList::parse(text.as_bytes(), "list").unwrap();
+    context.trust.add_key_list(list).unwrap();
     context
 }
 
@@ -128,4 +133,12 @@ pub fn genuine() -> Vec<(Value, Context)> {
             witnessing(),
         ),
     ]
+}
+
+pub fn outcomes(report: &Report) -> Vec<(&'static str, Outcome)> {
+    report
+        .checks()
+        .iter()
+        .map(|check| (check.rule.id, check.outcome))
+        .collect()
 }

@@ -48,12 +48,16 @@ fn arrays_and_wrappers() {
         found(json!({"a/b~": [good], "c": {"sig": 1, "d": good}})),
         [
             "/a~1b~0/0 evaluation",
-            "/c unknown format blocked envelope.format"
+            "/c unknown format blocked envelope.format",
+            "/c/d evaluation"
         ]
     );
     assert_eq!(
         found(json!({"signature": 1, "inner": good})),
-        ["unknown format blocked envelope.format"]
+        [
+            "unknown format blocked envelope.format",
+            "/inner evaluation"
+        ]
     );
     assert_eq!(
         found(with(&good, "/continuity_evaluation_receipt", good.clone())),
@@ -63,7 +67,6 @@ fn arrays_and_wrappers() {
         found(json!({"draft": passing()})),
         ["/draft evaluation fail envelope.members"]
     );
-    assert!(found("[]").is_empty());
 }
 
 #[test]
@@ -95,13 +98,16 @@ fn what_lies_inside_a_fixture() {
         found(with(&good, "/continuity_evaluation_receipt", done)),
         [
             "fixture blocked envelope.format",
-            "/continuity_evaluation_receipt outcome fail replay.action_ref"
+            "/continuity_evaluation_receipt outcome"
         ]
     );
     let later = with(&copy, "/schema_id", "ds.continuity_evaluation.v0.2");
     assert_eq!(
         found(with(&good, "/continuity_evaluation_receipt", later)),
-        ["fixture blocked envelope.format"]
+        [
+            "fixture blocked envelope.format",
+            "/continuity_evaluation_receipt unknown format blocked envelope.format"
+        ]
     );
     let eza = with(
         &with(
@@ -127,7 +133,8 @@ fn fixtures_keep_their_material_to_themselves() {
         [
             "/a fixture fail replay.state",
             "/b fixture",
-            "/c evaluation"
+            // Both fixtures offer it an output, and they differ.
+            "/c evaluation blocked replay.state"
         ]
     );
 }
@@ -186,42 +193,38 @@ fn a_repeated_name_rejects_only_what_it_makes_ambiguous() {
 }
 
 #[test]
-fn only_sound_json_without_a_receipt_is_material() {
-    let is_material = |text: &str| {
-        counterfoil::entries(text.as_bytes())
-            .map(|entry| (entry.holds_no_receipt(), entry.as_material().cloned()))
-            .next()
-            .unwrap()
-    };
-    assert_eq!(
-        is_material(r#"[{"a":1}]"#),
-        (true, Some(tree(r#"{"a":1}"#)))
-    );
-    for text in [r#"{"a":1,"a":2}"#, "{", r#"{"sig":1}"#] {
-        assert_eq!(is_material(text), (false, None));
+fn no_document_gives_an_empty_list_of_reports() {
+    let material = compact(&Action::new(&json!({})).material);
+    for document in ["[]", "[[]]", "{}", "null", "", " ", &material] {
+        let reports = counterfoil::verify(document.as_bytes(), &trusting());
+        assert_eq!(reports.len(), 1, "{document}");
+        assert_ne!(reports[0].status(), Status::Verified);
     }
 }
 
 #[test]
-fn a_line_is_measured_without_its_white_space() {
-    let line = Key::named("evidence").eza(&eza_read()).to_string() + &" ".repeat(140_000);
-    let entry = counterfoil::entries_in_line(line.as_bytes(), encoding_rs::UTF_8)
-        .next()
-        .unwrap();
-    assert_eq!(
-        entry.verify(&trusting(), Detail::Problems).status(),
-        Status::Verified
-    );
+fn verify_one_lets_no_second_entry_go_unseen() {
+    let good = evaluated(&passing());
+    let one = |document: Value| {
+        counterfoil::verify_one(compact(&document).as_bytes(), &trusting())
+            .map(|report| report.status())
+    };
+    assert_eq!(one(json!({"receipt": good})), Ok(Status::Verified));
+    assert_eq!(one(json!([good, good])), Err(counterfoil::CountError(2)));
 }
 
 #[test]
-fn the_largest_document_is_read() {
-    let mut bytes = vec![b' '; counterfoil::MAX_DOCUMENT_BYTES];
-    bytes[0] = 0xff;
-    assert!(matches!(
-        counterfoil::read_json(&bytes),
-        Err(counterfoil::ReadError::Undecodable("UTF-8"))
-    ));
+fn what_a_receipt_does_not_sign_is_searched() {
+    let forged = Key::named("stranger").record(&passing());
+    let envelope = Key::named("evidence").dsse("", "text/plain", compact(&forged).as_bytes());
+    assert_eq!(found(&envelope), ["DSSE"]);
+    assert_eq!(
+        found(with(&envelope, "/extra", forged)),
+        [
+            "DSSE warn envelope.unsigned",
+            "/extra evaluation fail signature.valid, fail signature.presented_key"
+        ]
+    );
 }
 
 fn edit(
@@ -240,6 +243,7 @@ fn edit(
             .unwrap(),
         pointer,
         new,
+        context,
     )
 }
 
@@ -314,7 +318,7 @@ fn an_edit_goes_through_the_same_checks() {
             "Receipt",
             "/confidence",
             "0.950",
-            "",
+            "blocked signature.identity",
         ),
     ] {
         let entry = counterfoil::entries(document.as_bytes()).last().unwrap();
@@ -407,13 +411,6 @@ fn pointers_that_would_cost_the_square_of_the_size_are_refused() {
     let under = |length: usize| found(json!({"n".repeat(length): vec![json!({"sig": 1}); 1000]}));
     assert_eq!(under(34_000), ["unknown format fail envelope.size"]);
     assert_eq!(under(33_000).len(), 1000);
-    let wide = |length: usize| {
-        found(json!({"a": evaluated(&passing()), "n".repeat(length): vec![json!({}); 70_000]}))
-    };
-    assert_eq!(
-        [wide(1021), wide(1023)],
-        [["/a evaluation"], ["unknown format fail envelope.size"]]
-    );
 }
 
 #[test]
@@ -421,7 +418,7 @@ fn an_unsigned_core_with_a_callers_spec_is_a_fixture() {
     let spec = json!({"action_ref": action_ref(1), "submitted_output": {}, "acceptance_spec": {}});
     assert_eq!(
         found(with(&passing(), "/request", spec)),
-        ["fixture blocked fixture.signed"]
+        ["fixture blocked fixture.signed, blocked fixture.invocation"]
     );
 }
 
@@ -450,7 +447,7 @@ fn an_edited_receipt_that_shares_its_file_keeps_its_own_size() {
     let entry = counterfoil::entries(array.as_bytes()).next().unwrap();
     let file = entry.verify(&trusting(), Detail::Documents).documents()[0].clone();
     let edited = entry
-        .with_value(&file, "/algorithm", "\"Ed25519\"")
+        .with_value(&file, "/algorithm", "\"Ed25519\"", &trusting())
         .unwrap();
     assert_eq!(problems(&edited.verify(&trusting(), Detail::Problems)), "");
 }

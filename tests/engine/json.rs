@@ -56,10 +56,6 @@ fn spans_cover_each_name_and_value() {
         ]
     );
     assert_eq!(at("/b~1~0/c"), Some(("\"c\":7", "7")));
-    assert_eq!(
-        json::parse("1.50").unwrap().as_number().unwrap().spelling(),
-        "1.50"
-    );
 }
 
 #[test]

@@ -2,5 +2,20 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
 
+mod acceptance;
+mod cases;
+mod checks;
 mod common;
 mod diagnosis;
+mod entries;
+mod forgery;
+mod generate;
+mod json;
+mod key_forms;
+mod layout;
+mod material;
+mod profile;
+mod properties;
+mod reading;
+mod trust;
+mod unearned;

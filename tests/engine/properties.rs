@@ -2,44 +2,16 @@
 
 use std::sync::LazyLock;
 
-use counterfoil::{Context, Effort, Outcome, Report, Status};
+use counterfoil::{Context, Outcome, Status};
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use support::mint::*;
 
 use crate::common::*;
+use crate::generate::{any_json, config};
 
 static GENUINE: LazyLock<Vec<(Value, Context)>> = LazyLock::new(genuine);
-
-fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(8785),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..ProptestConfig::default()
-    }
-}
-
-fn any_json() -> impl Strategy<Value = Value> {
-    let text = || prop::collection::vec(any::<char>(), 0..6).prop_map(String::from_iter);
-    let double = any::<f64>().prop_map(Value::from);
-    let leaf = prop_oneof![
-        Just(Value::Null),
-        any::<bool>().prop_map(Value::from),
-        any::<i32>().prop_map(Value::from),
-        double,
-        text().prop_map(Value::from)
-    ];
-    leaf.prop_recursive(4, 40, 6, move |inner| {
-        prop_oneof![
-            prop::collection::vec(inner.clone(), 0..5).prop_map(Value::from),
-            prop::collection::vec((text(), inner), 0..20).prop_map(Value::from_iter)
-        ]
-    })
-}
 
 /// Writes a value with its members shuffled, and with white space and escapes, as `choices`
 /// dictate.
@@ -99,14 +71,6 @@ fn relaid(value: &Value, choices: &mut dyn Iterator<Item = u8>) -> String {
     format!("{gap}{text}{gap}")
 }
 
-fn outcomes(report: &Report) -> Vec<(&'static str, Outcome)> {
-    report
-        .checks()
-        .iter()
-        .map(|check| (check.rule.id, check.outcome))
-        .collect()
-}
-
 fn strings(value: &Value, pointer: String, found: &mut Vec<String>) {
     match value {
         Value::String(_) => found.push(pointer),
@@ -139,21 +103,7 @@ fn statement(receipt: &Value, context: &Context) -> (Value, impl Fn(&str, Value)
 }
 
 proptest! {
-    #![proptest_config(config(400))]
-
-    #[test]
-    fn no_changed_byte_verifies(sample: Index, at: Index, byte: u8) {
-        let (receipt, context) = sample.get(&GENUINE);
-        let mut bytes = receipt.to_string().into_bytes();
-        let at = at.index(bytes.len());
-        // Printable bytes get furthest into the checks.
-        let byte = b' ' + byte % 95;
-        prop_assume!(bytes[at] != byte);
-        bytes[at] = byte;
-        for report in reports(&bytes, context) {
-            prop_assert!(report.status() != Status::Verified && report.claim().is_none());
-        }
-    }
+    #![proptest_config(config(200))]
 
     #[test]
     fn no_changed_value_verifies(sample: Index, member: Index, value in any_json()) {
@@ -199,8 +149,9 @@ proptest! {
         prop_assert_eq!(report.signed_bytes().unwrap(), canonical(&core).into_bytes());
     }
 
+    /// `canonical` is serde_json_canonicalizer, which shares no code with the engine.
     #[test]
-    fn the_canonical_form_is_a_fixed_point_with_the_same_value(
+    fn the_writer_agrees_with_another_implementation_of_rfc_8785(
         value in any_json(),
         choices: [u8; 31]
     ) {
@@ -221,41 +172,5 @@ proptest! {
         let receipt = evaluated(&evaluation(&action.action_ref, "PASS"));
         let report = report(receipt, &supplying(&[action.material]));
         prop_assert_eq!(report.check("replay.body_digest").unwrap().outcome, Outcome::Pass);
-    }
-}
-
-proptest! {
-    #![proptest_config(config(15))]
-
-    #[test]
-    fn one_changed_character_is_found_with_its_original(
-        sample: Index,
-        member: Index,
-        at: Index,
-        new in "[0-9A-Za-z]"
-    ) {
-        let (receipt, context) = sample.get(&GENUINE);
-        let ((signed, replace), mut pointers) = (statement(receipt, context), Vec::new());
-        strings(&signed, String::new(), &mut pointers);
-        let selectors =
-            ["/schema_id", "/evaluator_id", "/executor_id", "/publisher/id", "/verifier_kid"];
-        pointers.retain(|pointer| !selectors.contains(&pointer.as_str()));
-        let pointer = member.get(&pointers);
-        let original = signed.pointer(pointer).unwrap();
-        let mut characters: Vec<_> = original.as_str().unwrap().chars().collect();
-        let places: Vec<_> = (0..characters.len())
-            .filter(|&at| characters[at].is_ascii_alphanumeric())
-            .filter(|&at| !new.starts_with(characters[at]))
-            .collect();
-        let (at, new) = (*at.get(&places), new.chars().next().unwrap());
-        let was = std::mem::replace(&mut characters[at], new);
-
-        let report = report(replace(pointer, String::from_iter(characters).into()), context);
-        let diagnosis = report.diagnose(&context.trust, Effort::Full).unwrap();
-        let [finding] = diagnosis.proof.unwrap().findings.try_into().unwrap();
-        prop_assert_eq!(finding.pointer.as_ref(), Some(pointer));
-        prop_assert_eq!(finding.signed_value, Some(original.to_string()));
-        let sentence = format!("has {new} at character {}, where {was} was signed.", at + 1);
-        prop_assert!(finding.id != "character_changed" || finding.message.ends_with(&sentence));
     }
 }

@@ -86,7 +86,7 @@ fn core(table: &mut Table) {
         table.add(
             &format!("{name} = {value}"),
             key.record(&with(core, &format!("/{name}"), value)),
-            &bare(&["evaluator", "executor"]),
+            &alone(&key),
             problems,
         );
     };

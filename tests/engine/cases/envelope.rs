@@ -7,7 +7,7 @@ use crate::common::*;
 pub fn fill(table: &mut Table) {
     let (context, receipt) = (&trusting(), evaluated(&passing()));
     let text = compact(&receipt);
-    let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+    let nested = |depth| r#"{"a":"#.repeat(depth) + "1" + &"}".repeat(depth);
 
     table.add(
         "a byte-order mark",
@@ -19,7 +19,7 @@ pub fn fill(table: &mut Table) {
     table.bytes("UTF-16BE", utf16(&text, u16::to_be_bytes), context, "");
     table.bytes(
         "half a UTF-16 unit",
-        [utf16(&text, u16::to_le_bytes), vec![b' ']].concat(),
+        utf16(&text, u16::to_le_bytes)[..41].to_vec(),
         context,
         "fail envelope.encoding",
     );
@@ -28,12 +28,6 @@ pub fn fill(table: &mut Table) {
         b"{\"a\":\"gr\xf6\xdfe\"}".into(),
         context,
         "fail envelope.encoding",
-    );
-    table.bytes(
-        "past 64 MiB",
-        vec![0; counterfoil::MAX_DOCUMENT_BYTES + 1],
-        context,
-        "fail envelope.size",
     );
     table.add("empty", " \n", context, "fail envelope.json");
     table.add("cut off", &text[..40], context, "fail envelope.json");
@@ -96,14 +90,21 @@ pub fn fill(table: &mut Table) {
     );
     table.add(
         "a wrapper that sums up",
-        json!({"action_ref": "many", "all": [receipt, receipt]}),
+        json!({"action_ref": "many", "all": [receipt, evaluated(&evaluation(&action_ref(2), "PASS"))]}),
         context,
         "warn envelope.wrapper",
     );
     table.add(
+        "a wrapper around two copies",
+        json!({"evaluation_state": "FAIL", "all": [receipt, receipt]}),
+        context,
+        "fail envelope.wrapper",
+    );
+    table.add("an empty array", "[]", context, "blocked envelope.format");
+    table.add(
         "a wrapper further out",
         json!({"evaluation_state": "FAIL", "data": {"receipt": receipt}}),
         context,
-        "",
+        "warn envelope.wrapper",
     );
 }

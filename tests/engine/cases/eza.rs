@@ -77,13 +77,13 @@ fn envelope(table: &mut Table) {
         "only a payload",
         json!({"payload_hex": good["payload_hex"]}),
         context,
-        "fail envelope.members",
+        "blocked envelope.format",
     );
     table.add(
-        "only a signature",
+        "another tool's signature_hex",
         json!({"signature_hex": good["signature_hex"]}),
         context,
-        "fail envelope.members",
+        "blocked envelope.format",
     );
     table.add(
         "its own key",
@@ -300,12 +300,22 @@ fn result(table: &mut Table) {
     signed(
         "an unknown decision",
         record(&read, "decision", json!("ALLOW")),
+        "blocked result.types",
+    );
+    signed(
+        "a reason that is none of the guessed words",
+        record(&read, "reason_code", json!("GRANT_OK")),
+        "blocked result.reason_class",
+    );
+    signed(
+        "a decision that is no word",
+        record(&read, "decision", json!(1)),
         "fail result.types",
     );
     signed(
         "an unknown status",
         record(&read, "execution_status", json!("DONE")),
-        "fail result.types",
+        "blocked result.types",
     );
     signed(
         "an inner digest that is none",
@@ -386,7 +396,7 @@ fn result(table: &mut Table) {
     signed(
         "an unregistered cause",
         eza_refusal("FAIL_SAFELY", "NO_SAFE_PATH", "BAD_LUCK"),
-        "fail result.fail_safely_cause",
+        "blocked result.fail_safely_cause",
     );
     signed(
         "denied yet returned",

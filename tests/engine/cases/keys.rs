@@ -1,16 +1,18 @@
 use counterfoil::{Context, GivenKey};
-use serde_json::Value;
+use serde_json::{Value, json};
 use support::mint::*;
 
 use super::Table;
 use crate::common::*;
 
 const PINNED: &str = "agent:defaultverifier:continuity-v1";
+const UNNAMED: &str = "blocked signature.identity";
 const IMPOSTOR: &str = "fail signature.valid, fail signature.presented_key";
 
 pub fn fill(table: &mut Table) {
     sources(table);
     list(table);
+    standing(table);
 }
 
 /// Bindings of the evaluator, beside a bare key for a stranger.
@@ -58,7 +60,19 @@ fn sources(table: &mut Table) {
         &bare(&[]),
         "fail signature.valid, blocked signature.key",
     );
-    table.add("a bare key", &good, &bare(&["stranger", "evaluator"]), "");
+    table.add("the only key", &good, &bare(&["evaluator"]), "");
+    table.add(
+        "one of two bare keys",
+        &good,
+        &bare(&["stranger", "evaluator"]),
+        UNNAMED,
+    );
+    table.add(
+        "an executor as its evaluator",
+        Key::named("executor").record(&passing()),
+        &bare(&["evaluator", "executor"]),
+        UNNAMED,
+    );
     table.add(
         "a bare key, edited",
         &edited,
@@ -81,7 +95,7 @@ fn sources(table: &mut Table) {
         "a trusted key that did not sign",
         with(&good, "/signature/public_key", stranger.spki()),
         &bare(&["stranger", "evaluator"]),
-        "fail signature.presented_key",
+        "fail signature.presented_key, blocked signature.identity",
     );
     table.add("an impostor", &forged, &trusting(), IMPOSTOR);
     table.add("a bound key", &good, &bound(2), "");
@@ -94,14 +108,19 @@ fn sources(table: &mut Table) {
         &bound(1),
         IMPOSTOR,
     );
-    table.add("version 2 ends the pin", &as_pinned, &bound(2), "");
+    table.add("version 2 ends the pin", &as_pinned, &bound(2), UNNAMED);
     table.add(
         "the pinned identity signs no outcome",
         &pinned_outcome,
         &bound(1),
         "blocked signature.key",
     );
-    table.add("until the pin has ended", &pinned_outcome, &bound(2), "");
+    table.add(
+        "until the pin has ended",
+        &pinned_outcome,
+        &bound(2),
+        UNNAMED,
+    );
     table.add(
         "the publisher is no evaluator",
         Key::named("publisher").record(&with(&passing(), "/evaluator_id", "agent:p")),
@@ -215,5 +234,69 @@ fn list(table: &mut Table) {
         &as_pinned,
         &published(&evidence),
         "fail signature.key_listed",
+    );
+}
+
+/// A key list and a JWK that is given as a key are held to the same members.
+fn standing(table: &mut Table) {
+    const REVOKED: &str = "fail signature.key_status";
+    const OUTSIDE: &str = "fail signature.key_window";
+    const MISUSED: &str = "fail signature.key_use";
+    // The receipt's own time, in Unix seconds.
+    const SIGNED_AT: u32 = 1_786_699_800;
+    let good = evaluated(&passing());
+    for (name, value, problems) in [
+        ("revoked", json!(true), REVOKED),
+        ("revoked", json!(false), ""),
+        ("revoked_at", json!("2030-01-01T00:00:00Z"), REVOKED),
+        ("revoked_at", Value::Null, ""),
+        ("status", json!("retired"), "warn signature.key_status"),
+        ("status", json!(false), "blocked signature.key_status"),
+        ("not_after", json!("2026-08-14T09:29:59Z"), OUTSIDE),
+        ("expires_at", json!("2026-01-01T00:00:00Z"), OUTSIDE),
+        ("valid_until", json!("2026-01-01T00:00:00Z"), OUTSIDE),
+        ("retired_at", json!("2026-01-01T00:00:00Z"), OUTSIDE),
+        ("valid_from", json!("2027-01-01T00:00:00Z"), OUTSIDE),
+        ("exp", json!(SIGNED_AT - 1), OUTSIDE),
+        ("exp", json!(SIGNED_AT), ""),
+        ("nbf", json!(SIGNED_AT + 1), OUTSIDE),
+        ("nbf", json!(SIGNED_AT), ""),
+        (
+            "not_before",
+            json!("2026-01-01"),
+            "blocked signature.key_window",
+        ),
+        ("key_ops", json!(["sign"]), MISUSED),
+        ("key_ops", json!(["sign", "verify"]), ""),
+        ("alg", json!("ES256"), MISUSED),
+        ("alg", json!("eddsa"), ""),
+        ("use", json!("enc"), MISUSED),
+    ] {
+        let mut entry = Key::named("evaluator").list_entry("a");
+        entry[name] = value.clone();
+        let mut by_jwk = Context::default();
+        let jwk = GivenKey::parse(entry.to_string().as_bytes()).unwrap();
+        by_jwk.trust.add_key(jwk, "key.jwk").unwrap();
+        let by_list = listing(trusting(), &[entry]);
+        table.add(
+            &format!("a JWK with {name} {value}"),
+            &good,
+            &by_jwk,
+            problems,
+        );
+        table.add(
+            &format!("listed with {name} {value}"),
+            &good,
+            &by_list,
+            problems,
+        );
+    }
+    let evidence = Key::named("evidence");
+    let ending = with(&evidence.list_entry("e"), "/exp", SIGNED_AT);
+    table.add(
+        "an end, and a format with no time",
+        evidence.eza(&eza_read()),
+        &listing(trusting(), &[ending]),
+        "warn signature.key_window",
     );
 }

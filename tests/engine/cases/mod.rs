@@ -6,6 +6,7 @@ mod eza;
 mod keys;
 mod replay;
 mod sar;
+mod standards;
 
 use counterfoil::Context;
 use support::json::ToText;
@@ -35,7 +36,7 @@ impl Table {
     }
 }
 
-pub fn all() -> [(&'static str, Vec<Case>); 6] {
+pub fn all() -> [(&'static str, Vec<Case>); 7] {
     let table = |fill: fn(&mut Table)| {
         let mut table = Table::default();
         fill(&mut table);
@@ -48,5 +49,6 @@ pub fn all() -> [(&'static str, Vec<Case>); 6] {
         ("keys", table(keys::fill)),
         ("sar", table(sar::fill)),
         ("replay", table(replay::fill)),
+        ("standards", table(standards::fill)),
     ]
 }

@@ -314,7 +314,7 @@ fn fixtures(table: &mut Table) {
     add(
         "an invocation alone",
         refused["request"].clone(),
-        "blocked fixture.signed",
+        "blocked fixture.signed, blocked fixture.invocation",
     );
     add(
         "a spec inside the committed material",
@@ -422,7 +422,12 @@ fn material(table: &mut Table) {
     context
         .material
         .set_submitted_output(tree("null"), "output.json");
-    table.add("a given output that is null", &receipt, &context, "");
+    table.add(
+        "a given output that is null",
+        &receipt,
+        &context,
+        "fail replay.state",
+    );
     let edited = with(&commitment, "/request_body/order", "b");
     table.add(
         "material around the receipt",

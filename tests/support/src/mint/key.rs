@@ -1,20 +1,34 @@
 //! Disposable keys, and the forms in which they are published.
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
-use ed25519_dalek::{Signer, SigningKey};
+use curve25519_dalek::Scalar;
+use ed25519_dalek::{Signature, Signer, SigningKey, Verifier};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
+use sha2::{Digest, Sha256, Sha512};
 
 use super::sha256;
 
 /// A key that anyone can derive from its name, and that is therefore good for nothing real.
-pub struct Key(SigningKey);
+pub struct Key(SigningKey, Manner);
+
+/// How a key signs.
+#[derive(Clone, Copy)]
+pub enum Manner {
+    Honest,
+    /// With the neutral point as R. RFC 8032's equation holds, and the strict rules refuse it.
+    SmallOrderNonce,
+    /// With this signature, whatever the message is.
+    Replaying([u8; 64]),
+}
 
 impl Key {
     pub fn named(name: &str) -> Self {
-        Self(SigningKey::from_bytes(
-            &Sha256::digest(format!("counterfoil disposable key: {name}")).into(),
-        ))
+        let seed = Sha256::digest(format!("counterfoil disposable key: {name}"));
+        Self(SigningKey::from_bytes(&seed.into()), Manner::Honest)
+    }
+
+    pub fn in_manner(&self, manner: Manner) -> Self {
+        Self(self.0.clone(), manner)
     }
 
     pub fn raw(&self) -> [u8; 32] {
@@ -42,7 +56,22 @@ impl Key {
     }
 
     pub fn sign(&self, message: &[u8]) -> [u8; 64] {
-        self.0.sign(message).to_bytes()
+        match self.1 {
+            Manner::Honest => self.0.sign(message).to_bytes(),
+            Manner::SmallOrderNonce => self.sign_with_neutral_nonce(message),
+            Manner::Replaying(signature) => signature,
+        }
+    }
+
+    fn sign_with_neutral_nonce(&self, message: &[u8]) -> [u8; 64] {
+        let mut neutral = [0; 32];
+        neutral[0] = 1;
+        let hash = Sha512::digest([&neutral, &self.raw(), message].concat());
+        let s = Scalar::from_bytes_mod_order_wide(&hash.into()) * self.0.to_scalar();
+        let signature = Signature::from_components(neutral, s.to_bytes());
+        let lenient = self.0.verifying_key().verify(message, &signature);
+        assert!(lenient.is_ok(), "a lenient verifier must accept it");
+        signature.to_bytes()
     }
 
     /// An entry of a key list.

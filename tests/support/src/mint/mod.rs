@@ -19,7 +19,7 @@ pub use credential::*;
 pub use dsse::*;
 pub use eza::*;
 pub use jws::*;
-pub use key::Key;
+pub use key::{Key, Manner};
 pub use payout::*;
 pub use sar::*;
 
