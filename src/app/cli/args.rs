@@ -39,6 +39,7 @@ const AUDIT_EXAMPLES: &str = "\
 Examples:
   counterfoil audit inbox/ --key evaluator.pub --html report.html --csv entries.csv
   counterfoil audit ledger.jsonl --bindings bindings.json --publisher-key publisher.pub --format json
+  counterfoil audit --case august.toml --where mark:escalate --csv escalated.csv
 
 Exit status: 0 all verified, 1 a rejection or a conflict, 2 could not do the job, 3 something unverified.";
 
@@ -58,13 +59,13 @@ pub struct Arguments {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Judge every receipt
-    #[command(after_help = VERIFY_EXAMPLES, mut_arg("paths", |paths| paths.required(true)))]
+    #[command(after_help = VERIFY_EXAMPLES, mut_arg("paths", |paths| paths.required_unless_present("case")))]
     Verify(Verify),
     /// Say whether each fixture or evaluation reproduces from its committed action
-    #[command(after_help = REPLAY_EXAMPLES, mut_arg("paths", |paths| paths.required(true)))]
+    #[command(after_help = REPLAY_EXAMPLES, mut_arg("paths", |paths| paths.required_unless_present("case")))]
     Replay(Replay),
     /// Sum up a set of receipts, with findings across them
-    #[command(after_help = AUDIT_EXAMPLES, mut_arg("paths", |paths| paths.required(true)))]
+    #[command(after_help = AUDIT_EXAMPLES, mut_arg("paths", |paths| paths.required_unless_present("case")))]
     Audit(Audit),
     /// Write one receipt's exact signed bytes; it needs no key
     #[command(after_help = "Example:\n  counterfoil bytes receipt.json | sha256sum")]
@@ -115,6 +116,9 @@ pub struct Common {
     /// List only what this query selects, such as 'status:rejected time:2026-08-20'; the totals and the exit status stay whole
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true, value_parser = Query::parse)]
     pub query: Option<Query>,
+    /// Take the paths, options and marks in this case file; the inspector also saves them there
+    #[arg(long, value_name = "FILE")]
+    pub case: Option<PathBuf>,
     #[command(flatten)]
     pub options: Options,
 }

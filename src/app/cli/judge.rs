@@ -2,9 +2,10 @@
 
 use std::mem::ManuallyDrop;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::args::{Common, ReportFormat};
+use crate::app::case::{Marks, Reviews};
 use crate::app::output::json;
 use crate::app::output::text::{Listed, Text, Verdict};
 use crate::app::present::{counted, grouped};
@@ -13,8 +14,9 @@ use crate::app::session::Session;
 use crate::{Audit, Candidate, Detail, Query, Record};
 
 pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit> {
+    let (session, marks) = common.open()?;
     // The process is about to end, and freeing a large material piece by piece takes long.
-    let mut session = ManuallyDrop::new(common.open()?);
+    let mut session = ManuallyDrop::new(session);
     let settings = Settings {
         detail: if text.verbose {
             Detail::Evidence
@@ -46,11 +48,8 @@ pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit
     };
     let totals = match &common.query {
         None => listing.stream(&mut session, &settings, |judged| Some(render(judged)))?,
-        Some(query) if query.needs_marks() => {
-            bail!("--where: marks lie in a case file; use `counterfoil audit --case FILE`")
-        }
-        Some(query) if query.needs_findings() => {
-            listing.after_comparing(&mut session, &settings, query, render)?
+        Some(query) if query.needs_findings() || query.needs_marks() => {
+            listing.after_comparing(&mut session, &settings, query, &marks, render)?
         }
         Some(query) => listing.stream(&mut session, &settings, |judged| {
             is_selected(query, judged).then(|| render(judged))
@@ -134,12 +133,13 @@ impl Listing {
         )
     }
 
-    /// Findings are known only at the end, so the output waits until then.
+    /// Findings, and the marks on causes, are known only at the end, so the output waits until then.
     fn after_comparing(
         &mut self,
         session: &mut Session,
         settings: &Settings,
         query: &Query,
+        marks: &Marks,
         render: impl Fn(&Judged) -> Vec<u8> + Sync,
     ) -> Result<Totals> {
         let mut audit = Audit::default();
@@ -164,7 +164,8 @@ impl Listing {
         )?;
         audit.conclude(audit.compare(&session.context));
         let files: Vec<_> = totals.files.iter().map(|file| &file.name).collect();
-        for row in query.select(&audit, &files, |_| None) {
+        let reviews = Reviews::of(marks, &audit);
+        for row in query.select(&audit, &files, |row| reviews.mark_of(&audit, row)) {
             if let Some(bytes) = &outputs[row as usize] {
                 self.selected += 1;
                 self.has_printed = true;

@@ -1,6 +1,7 @@
 //! Turns arguments into a command, and a command's result into an exit status.
 
 mod args;
+mod audit;
 mod judge;
 mod tools;
 
@@ -10,12 +11,13 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow, bail};
 use clap::{CommandFactory, Parser};
 
+use super::case::{Case, Marks};
 use super::output::explain;
 use super::output::text::{Text, Verdict};
 use super::present::theme::Theme;
 use super::run::{Console, Exit, complain};
 use super::session::{Options, Session};
-use crate::Profile;
+use crate::{Profile, Query};
 use args::{Arguments, Command, Common, Replay, ReportFormat, SummaryFormat, Verify};
 
 pub fn main() -> ExitCode {
@@ -33,7 +35,7 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
     match command {
         Command::Verify(verify) => verify.run(),
         Command::Replay(replay) => replay.run(),
-        Command::Audit(_) => bail!("audit is not in this build"),
+        Command::Audit(arguments) => audit::run(&arguments),
         Command::Bytes { path, recipe } => tools::bytes(&path, recipe),
         Command::Canon { path } => tools::canon(&path),
         Command::Explain { check: None } => print(explain::list(theme(false)).as_bytes()),
@@ -60,11 +62,14 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
 /// What runs when no command is named.
 fn inspect(mut verify: Verify) -> Result<Exit> {
     let common = &mut verify.common;
-    if common.paths.is_empty() && !io::stdin().is_terminal() {
+    if common.paths.is_empty() && common.case.is_none() && !io::stdin().is_terminal() {
         common.paths.push("-".into());
     }
     let is_interactive = io::stdout().is_terminal() && verify.format.is_none() && !verify.verbose;
-    match (is_interactive, common.paths.is_empty()) {
+    match (
+        is_interactive,
+        common.paths.is_empty() && common.case.is_none(),
+    ) {
         (true, true) if common.options == Options::default() => {
             bail!("the demo is not in this build")
         }
@@ -107,13 +112,34 @@ impl Replay {
 }
 
 impl Common {
-    fn open(&self) -> Result<Session> {
+    /// The session, and the marks of the case if there is one.
+    fn open(&self) -> Result<(Session, Marks)> {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads.get())
                 .build_global()?;
         }
-        Session::open(&self.paths, &self.options)
+        let Some(file) = &self.case else {
+            if self.query.as_ref().is_some_and(Query::needs_marks) {
+                bail!("--where: marks lie in a case file; add --case FILE");
+            }
+            return Ok((Session::open(&self.paths, &self.options)?, Marks::default()));
+        };
+        if !file.exists() {
+            bail!(
+                "--case {}: there is no such file; the inspector's first mark makes one",
+                file.display()
+            );
+        }
+        let case = Case::open(file)?;
+        let (paths, options) = case.resume(&self.paths, &self.options);
+        if paths.is_empty() {
+            bail!("--case {}: it keeps no path, so give one", case.name());
+        }
+        let mut session = Session::open(&paths, &options)?;
+        session.leave_out(file);
+        session.leave_out(case.path());
+        Ok((session, case.marks().clone()))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the commands print. Each of these only renders reports.
 
+pub mod audit;
 pub mod explain;
 pub(super) mod json;
 mod page;

@@ -59,7 +59,7 @@ impl Session {
 }
 
 /// An argument is text, so one of 32 characters is a path or a mistake and never raw bytes.
-fn parse_literal(argument: &str) -> Result<GivenKey, KeyError> {
+pub fn parse_literal(argument: &str) -> Result<GivenKey, KeyError> {
     GivenKey::parse(format!("{argument:33}").as_bytes())
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow, bail};
 
-pub use keys::split_name;
+pub use keys::{parse_literal, split_name};
 use material::MaterialBlocks;
 pub use options::Options;
 
@@ -200,6 +200,7 @@ impl Session {
     /// Leaves a report or a case file out of the folders under examination.
     pub fn leave_out(&mut self, file: &Path) {
         self.plan.leave_out(file);
+        self.material.leave_out(file);
     }
 
     /// Reads the file that an option names, and gives it to `adopt` with the name that reports

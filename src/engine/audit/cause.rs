@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use crate::engine::records::{Finding, FindingKind, Row, Table, Traits};
-use crate::engine::report::{Blame, Concern, DifferenceKind, Outcome, Rule, Status};
+use crate::engine::report::{Blame, Concern, DifferenceKind, Fact, Outcome, Rule, Status};
 use crate::engine::time::Time;
 
 /// The first and last of some times.
@@ -84,7 +84,7 @@ pub struct Cause {
     pub diagnosis: Vec<&'static DifferenceKind>,
     /// The signer that all its entries name.
     pub signer: Option<String>,
-    /// Whether every one of them is authentic. If not, the signer and the times are mere claims.
+    /// Whether a signature vouches for that signer in each. If not, the name is a mere claim.
     pub is_authentic: bool,
     /// How many entries, or findings, it has.
     pub count: usize,
@@ -237,7 +237,7 @@ impl Causes {
         if traits.diagnosis_title.as_ref() != Some(&cause.title) {
             cause.title = cause.general_title().to_owned();
         }
-        cause.is_authentic &= traits.summary.is_authentic;
+        cause.is_authentic &= traits.vouches_for(Fact::Signer);
         Some(number)
     }
 

@@ -13,7 +13,7 @@ pub use query::{Candidate, Completion, Mark, Query, QueryError};
 pub use timeline::{Period, TimeUnit, Timeline};
 
 use super::formats::Context;
-use super::records::{Action, Finding, HashChain, Record, Row, Subject, Table};
+use super::records::{Action, Finding, HashChain, Record, Row, Subject, Table, Traits};
 use super::report::Status;
 use cause::Causes;
 
@@ -97,6 +97,12 @@ impl Audit {
     /// How many entries have this status.
     pub fn count(&self, status: Status) -> usize {
         self.counts[status as usize]
+    }
+
+    /// The different traits that entries have, each with how many have them.
+    pub fn traits(&self) -> impl Iterator<Item = (&Traits, usize)> {
+        let counts = self.groups.iter().map(|group| group.count);
+        self.table.all_traits().zip(counts)
     }
 
     /// The best that the findings allow the set to be.

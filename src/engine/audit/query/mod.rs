@@ -15,7 +15,7 @@ pub use parse::QueryError;
 use super::Audit;
 use crate::engine::find::Entry;
 use crate::engine::formats::Material;
-use crate::engine::records::{Row, Subject};
+use crate::engine::records::{Finding, Row, Subject};
 use term::{Field, Term, Test};
 
 /// What a reviewer decided. It never changes a status.
@@ -132,6 +132,30 @@ impl Query {
             && self.all_hold(|term| term.on_file(candidate.file))
             && self.all_hold(|term| term.on_findings(candidate.findings.iter().copied()))
             && self.all_hold(|term| term.on_mark(|| candidate.mark))
+    }
+
+    /// Whether it selects a finding that has no entry, by its id, its action, its mark and its
+    /// action's material.
+    pub fn holds_for_finding(
+        &self,
+        finding: &Finding,
+        mark: Option<Mark>,
+        material: &Material,
+    ) -> bool {
+        let subject = finding.subject.as_ref();
+        self.all_hold(|term| {
+            if let Test::Words(words) = &term.test {
+                let exhibits = subject.map_or(Vec::new(), |subject| {
+                    material.exhibits(&subject.to_string())
+                });
+                let test = |text: &str| term::has_part(text, words);
+                return Some(exhibits.iter().any(|exhibit| exhibit.value.has_text(&test)));
+            }
+            term.on_findings([finding.kind.id].into_iter())
+                .or_else(|| term.on_subject(subject))
+                .or_else(|| term.on_mark(|| mark))
+                .or(Some(false))
+        })
     }
 
     /// The rows for which every term but the bare words holds, in order. `files` has the name for

@@ -112,8 +112,12 @@ impl Term {
             let is_within = |time| ranges.iter().any(|range| range.contains(time));
             return Some(row.time.is_some_and(is_within));
         }
+        self.on_subject(row.subject)
+    }
+
+    pub fn on_subject(&self, subject: Option<&Subject>) -> Option<bool> {
         let values = self.values_of(Field::Action)?;
-        Some(match row.subject {
+        Some(match subject {
             Some(Subject::Digest(digest)) => digest_has_part(digest, values),
             Some(Subject::Text(text)) => has_part(text, values),
             None => false,

@@ -1,57 +1,72 @@
 //! The audit as one page with no script and no outside request. The template escapes every value.
 
-mod problem;
+mod chart;
+mod example;
+mod rows;
 
-use anyhow::Result;
+use std::io::{self, Write};
+
 use askama::Template;
 
-use problem::MAX_PROBLEMS;
-pub use problem::{Problem, Selection};
-
-use super::{Audit, InputRecord, KeyRecord};
-use crate::app::input::Location;
+use super::{FormatCount, InputRecord, Workpapers, signers_of, when};
+use crate::app::input::Plan;
+use crate::app::output::totals::UNSEEN;
 use crate::app::present::diff::Part;
 use crate::app::present::theme::status_look;
-use crate::app::present::{counted, escape, grouped, headline};
-use crate::app::run::{CLEAN, Exit, Remark};
-use crate::join::{Action, Anomaly};
-use crate::{Format, Replay, Status};
+use crate::app::present::{counted, escape, grouped};
+use crate::app::run::Exit;
+use crate::{KeyUse, Remark, Status};
+use chart::Chart;
+use example::Example;
+use rows::{CauseRow, EntryRow, FindingGroup, MarkRow};
 
-/// How many rows a list shows, and how many of an action's records.
-const MAX_ROWS: usize = 25;
-const MAX_PLACES: usize = 6;
+/// How many causes get a worked example, and how many rows a table has.
+const MAX_EXAMPLES: usize = 40;
+const MAX_ROWS: usize = 200;
+
+/// Every version's page starts this way.
+pub fn is_report(head: &str) -> bool {
+    let marks = [
+        "content=\"default-src 'none'; style-src 'unsafe-inline'\"",
+        "<title>Receipt audit: ",
+    ];
+    head.starts_with("<!doctype html>") && marks.iter().all(|mark| head.contains(mark))
+}
 
 fn visible(text: &str) -> String {
     escape::visible(text, escape::Charset::Unicode).into_owned()
 }
 
-/// A count with its share of the whole, for a chart.
-struct Bar {
-    label: String,
+/// The first rows of a list, and how many more there are.
+struct Rows<T> {
+    shown: Vec<T>,
+    more: usize,
+}
+
+impl<T> Rows<T> {
+    fn of<I>(all: impl IntoIterator<Item = I>, limit: usize, row: impl FnMut(I) -> T) -> Self {
+        let mut all = all.into_iter().fuse();
+        let shown = all.by_ref().take(limit).map(row).collect();
+        Self {
+            shown,
+            more: all.count(),
+        }
+    }
+}
+
+/// One of the large numbers at the top.
+struct Total {
+    label: &'static str,
     look: &'static str,
-    count: String,
-    percent: f64,
-}
-
-struct Chart {
-    title: &'static str,
-    bars: Vec<Bar>,
-    more: usize,
-}
-
-struct FindingRow {
-    anomaly: Anomaly,
-    count: String,
-    /// Each with where its records are.
-    actions: Vec<[String; 2]>,
-    more: usize,
+    count: usize,
 }
 
 struct CheckRow {
-    remark: Remark,
+    look: &'static str,
+    kind: &'static str,
     id: &'static str,
     title: &'static str,
-    count: String,
+    count: usize,
 }
 
 #[derive(Template)]
@@ -60,235 +75,204 @@ struct Page {
     subject: String,
     look: &'static str,
     conclusion: String,
-    trust: String,
-    statuses: Vec<Bar>,
-    charts: Vec<Chart>,
-    findings: Vec<FindingRow>,
-    checks: Vec<CheckRow>,
-    problems: Vec<Problem>,
-    more_problems: usize,
+    totals: [Total; 5],
+    narrowing: Option<String>,
+    chart: Chart,
+    causes: Rows<CauseRow>,
     diagnosis_note: Option<String>,
-    notices: Vec<(String, String)>,
-    formats: Vec<&'static Format>,
+    entries: Rows<EntryRow>,
+    findings: Vec<FindingGroup>,
+    keys: Rows<KeyUse>,
+    marks: Vec<MarkRow>,
+    absent_marks: usize,
+    examples: Rows<Example>,
+    checks: Vec<CheckRow>,
+    counts: [(&'static str, Rows<(String, usize)>); 2],
+    chains: Rows<String>,
+    formats: Vec<FormatCount>,
     has_replays: bool,
+    not_judged: Rows<(String, String)>,
     inputs: Vec<InputRecord>,
-    keys: Vec<KeyRecord>,
-    setup: Vec<(&'static str, String)>,
+    setup: [(&'static str, String); 3],
 }
 
-/// `locations` has every entry's, in input order.
-pub fn page(audit: &Audit, mut problems: Vec<Problem>, locations: &[Location]) -> Result<String> {
-    let tally = &audit.totals.tally;
-    let bar = |label: &str, look, count: usize| Bar {
-        label: visible(label),
-        look,
-        count: grouped(count),
-        percent: 100.0 * count as f64 / tally.total().max(1) as f64,
+pub fn write(workpapers: &Workpapers, out: &mut dyn Write) -> io::Result<()> {
+    let audit = workpapers.audit;
+    let listed = workpapers.listed_causes();
+    let chart = Chart::of(audit, &workpapers.listed_rows());
+    let selected = workpapers
+        .selection
+        .map_or(&[][..], |selection| &selection.rows);
+    let mut examples = Rows {
+        shown: Vec::new(),
+        more: 0,
     };
-    let chart = |title, counts: Vec<(&str, usize)>| Chart {
-        title,
-        bars: counts
-            .iter()
-            .take(MAX_ROWS)
-            .map(|(label, count)| bar(label, "plain", *count))
-            .collect(),
-        more: counts.len().saturating_sub(MAX_ROWS),
-    };
-    let replays = [
-        ("Reproduced", Replay::Reproduced),
-        ("Incomplete", Replay::Incomplete),
-        ("Diverged", Replay::Diverged),
-    ];
-    let has_replays = tally.count(|summary| summary.replay.is_some()) > 0;
-    let mut charts = vec![
-        chart(
-            "What the receipts say",
-            audit
-                .states
-                .iter()
-                .map(|(state, count)| (state.as_str(), *count))
-                .collect(),
-        ),
-        chart(
-            "Who signed them",
-            audit
-                .signers
-                .iter()
-                .map(|(signer, count)| (signer.as_str(), *count))
-                .collect(),
-        ),
-        chart(
-            "Formats",
-            tally
-                .by_format()
-                .iter()
-                .map(|(format, count)| (format.name, *count))
-                .collect(),
-        ),
-    ];
-    if has_replays {
-        charts.insert(
-            1,
-            chart(
-                "Replay from the committed action",
-                replays
-                    .map(|(label, replay)| (label, tally.with_replay(replay)))
-                    .into(),
-            ),
-        );
+    for (number, listed) in (1..)
+        .zip(&listed)
+        .filter(|(_, listed)| listed.cause.rule().is_some())
+    {
+        if examples.shown.len() < MAX_EXAMPLES {
+            examples
+                .shown
+                .extend(Example::of(workpapers, number, listed)?);
+        } else {
+            examples.more += 1;
+        }
     }
-    let statuses = [
-        ("verified, as evidence only", Status::Verified),
-        ("unverified", Status::Unverified),
-        ("rejected", Status::Rejected),
-    ];
-    let findings = audit
-        .actions
-        .counts()
-        .into_iter()
-        .map(|(anomaly, count)| FindingRow {
-            anomaly,
-            count: counted(count, "action"),
-            actions: audit
-                .actions
-                .with(anomaly)
-                .take(MAX_ROWS)
-                .map(|action| {
-                    [
-                        action.action_ref.to_string(),
-                        places(audit, action, locations),
-                    ]
-                    .map(|text| visible(&text))
-                })
-                .collect(),
-            more: count.saturating_sub(MAX_ROWS),
-        });
-    let checks = Remark::ALL.into_iter().flat_map(|remark| {
-        tally
-            .by_check(remark)
-            .into_iter()
-            .map(move |check| CheckRow {
-                remark,
-                id: check.rule.id,
-                title: check.rule.title,
-                count: grouped(check.count),
-            })
-    });
-    problems.sort_by_key(|problem| problem.rank);
-    problems.truncate(MAX_PROBLEMS);
+    let counts =
+        |counts: Vec<(&str, usize)>| Rows::of(counts, 25, |(name, count)| (visible(name), count));
+    let (marks, absent_marks) = MarkRow::all(workpapers);
     let page = Page {
-        subject: visible(&subject(&audit.session.plan.arguments)),
-        look: match audit.exit() {
-            Exit::Verified => "pass",
+        subject: visible(&subject(&workpapers.session.plan)),
+        look: match workpapers.exit() {
+            Exit::Verified if audit.causes().is_empty() => "pass",
+            Exit::Verified => "warn",
             Exit::Unverified => "blocked",
             Exit::Rejected | Exit::Failed => "fail",
         },
-        conclusion: conclusion(audit),
-        trust: visible(&headline::trust(
-            &audit.session.context,
-            tally.has_profile(),
-        )),
-        statuses: statuses
-            .map(|(label, status)| {
-                bar(label, status_look(status).name(), tally.with_status(status))
-            })
-            .into(),
-        charts,
-        findings: findings.collect(),
-        checks: checks.collect(),
-        more_problems: tally.count(|summary| summary.rank() < CLEAN) - problems.len(),
-        problems,
-        diagnosis_note: audit.totals.diagnosis_note(),
-        notices: audit
-            .totals
-            .notices
+        conclusion: conclusion(workpapers),
+        totals: totals(workpapers),
+        narrowing: workpapers.narrowing().as_deref().map(visible),
+        causes: Rows::of(&listed, MAX_ROWS, |listed| {
+            CauseRow::of(workpapers, listed, &chart)
+        }),
+        chart,
+        diagnosis_note: workpapers.totals.diagnosis_note(),
+        entries: Rows::of(selected, MAX_ROWS, |&row| EntryRow::of(workpapers, row)),
+        findings: listed
             .iter()
-            .map(|notice| (visible(&notice.name), visible(&notice.kind.to_string())))
+            .filter_map(|listed| FindingGroup::of(workpapers, listed))
             .collect(),
-        formats: tally
-            .by_format()
-            .into_keys()
-            .filter(|format| format.id.is_some())
-            .collect(),
-        has_replays,
-        inputs: audit
-            .inputs()
-            .into_iter()
-            .map(|input| InputRecord {
-                path: visible(&input.path),
-                ..input
-            })
-            .collect(),
-        keys: audit
-            .keys()
-            .into_iter()
-            .map(|key| KeyRecord {
-                source: visible(&key.source),
-                trusted_for: visible(&key.trusted_for),
-                ..key
-            })
-            .collect(),
-        setup: audit
-            .setup()
-            .map(|(label, value)| (label, visible(&value)))
-            .into(),
+        keys: Rows::of(workpapers.keys(), MAX_ROWS, |key| key),
+        marks,
+        absent_marks,
+        examples,
+        checks: checks(workpapers),
+        counts: [
+            ("What the receipts say", counts(workpapers.states())),
+            ("Who signed them", counts(workpapers.signers())),
+        ],
+        chains: Rows::of(audit.chains(), MAX_ROWS, |chain| {
+            visible(&workpapers.chain_line(chain))
+        }),
+        formats: workpapers.formats(),
+        has_replays: workpapers
+            .totals
+            .tally
+            .count(|summary| summary.replay.is_some())
+            > 0,
+        not_judged: Rows::of(workpapers.not_judged(), MAX_ROWS, |(file, reason)| {
+            (visible(&file.name), visible(&reason))
+        }),
+        inputs: workpapers.inputs(),
+        setup: workpapers.setup(),
     };
-    Ok(page.render()?)
+    out.write_all(page.render().map_err(io::Error::other)?.as_bytes())
 }
 
-fn places(audit: &Audit, action: &Action, locations: &[Location]) -> String {
-    let entries = audit.actions.entries(action);
-    let places = entries
+fn subject(plan: &Plan) -> String {
+    let names: Vec<_> = plan
+        .arguments
         .iter()
-        .take(MAX_PLACES)
-        .map(|&entry| audit.session.plan.place(locations[entry as usize], ""));
-    let more = (entries.len() > MAX_PLACES)
-        .then(|| format!("{} more", grouped(entries.len() - MAX_PLACES)));
-    places.chain(more).collect::<Vec<_>>().join(", ")
-}
-
-fn subject(arguments: &[String]) -> String {
-    match arguments {
+        .map(|argument| &*argument.name)
+        .collect();
+    match &names[..] {
         [first, rest @ ..] if rest.len() > 2 => {
             format!("{first} and {}", counted(rest.len(), "other path"))
         }
-        _ => arguments.join(", "),
+        _ => names.join(", "),
     }
 }
 
-fn conclusion(audit: &Audit) -> String {
-    let tally = &audit.totals.tally;
-    let (total, verified) = (tally.total(), tally.with_status(Status::Verified));
+fn totals(workpapers: &Workpapers) -> [Total; 5] {
+    let audit = workpapers.audit;
+    let of_status = |label, status| Total {
+        label,
+        look: status_look(status).name(),
+        count: audit.count(status),
+    };
+    [
+        of_status("rejected", Status::Rejected),
+        of_status("unverified", Status::Unverified),
+        of_status("verified, as evidence only", Status::Verified),
+        Total {
+            label: "findings",
+            look: "warn",
+            count: audit.findings().len(),
+        },
+        Total {
+            label: "files unread",
+            look: "blocked",
+            count: workpapers.unread_files().len(),
+        },
+    ]
+}
+
+fn checks(workpapers: &Workpapers) -> Vec<CheckRow> {
+    let mut rows = Vec::new();
+    for (remark, kind) in Remark::ALL
+        .into_iter()
+        .zip(["Failed", "Blocked", "Warning", "Skipped"])
+    {
+        for check in workpapers.totals.tally.by_check(remark) {
+            let rule = check.rule;
+            rows.push(CheckRow {
+                look: remark.outcome().name(),
+                kind,
+                id: rule.id,
+                title: if remark == Remark::Undone {
+                    rule.title
+                } else {
+                    rule.problem
+                },
+                count: check.count,
+            });
+        }
+    }
+    rows
+}
+
+fn conclusion(workpapers: &Workpapers) -> String {
+    let audit = workpapers.audit;
+    let total = audit.len() as usize;
+    let verified = audit.count(Status::Verified);
+    let causes = audit.causes();
+    let of_entries = || causes.iter().filter(|cause| cause.rule().is_some());
     let mut sentences = vec![match total {
         0 => "No receipt was found.".to_owned(),
         1 if verified == 1 => "The one entry is verified.".to_owned(),
         _ if verified == total => format!("All {} are verified.", counted(total, "entry")),
         _ => format!(
-            "{} of {} did not verify.",
+            "{} of {} did not verify, from {}.",
             grouped(total - verified),
-            counted(total, "entry")
+            counted(total, "entry"),
+            counted(
+                of_entries()
+                    .filter(|cause| cause.status != Status::Verified)
+                    .count(),
+                "cause"
+            ),
         ),
     }];
-    if let warned @ 1.. =
-        tally.count(|summary| summary.status == Status::Verified && summary.rank() < CLEAN)
-    {
+    let warnings = of_entries().filter(|cause| cause.status == Status::Verified);
+    if let warned @ 1.. = warnings.map(|cause| cause.count).sum() {
         sentences.push(format!("{} verified with a warning.", grouped(warned)));
     }
-    if let findings @ 1.. = audit.actions.counts().iter().map(|(_, count)| count).sum() {
-        let conflict = audit
-            .actions
-            .with(Anomaly::Conflict)
-            .next()
-            .map_or("", |_| ", including a conflict");
-        sentences.push(format!(
-            "Comparing them gave {}{conflict}.",
-            counted(findings, "finding")
-        ));
+    if let findings @ 1.. = audit.findings().len() {
+        let findings = counted(findings, "finding");
+        sentences.push(match audit.at_best() {
+            Status::Verified => format!("Comparing them gave {findings}."),
+            status => format!(
+                "Comparing them gave {findings}, so the set is {}.",
+                status.word()
+            ),
+        });
     }
-    if Exit::of_notices(&audit.totals.notices) > Exit::Verified {
-        sentences.push(
-            "A path could not be read or held no receipt, so this audit is incomplete.".to_owned(),
-        );
+    if let unread @ 1.. = workpapers.unread_files().len() {
+        sentences.push(format!(
+            "With {} unread, this audit is incomplete.",
+            counted(unread, "file")
+        ));
     }
     sentences.join(" ")
 }
