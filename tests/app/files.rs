@@ -85,21 +85,12 @@ fn a_ledger_is_read_in_any_encoding_and_under_any_name() {
 }
 
 #[test]
-fn a_ledger_that_is_not_json_lines_is_told_why() {
+fn values_may_have_any_white_space_between_them() {
     let folder = Folder::new();
-    let only_cr = folder.put(
-        "cr.jsonl",
-        ledger([passing(1), passing(2)]).replace('\n', "\r"),
-    );
-    assert_has(
-        shell(&format!("counterfoil verify {only_cr}")).out,
-        "one on each line, ended by LF or CRLF",
-    );
-    let array = folder.put("array.jsonl", format!("{:#}", json!([passing(1)])));
-    assert_has(
-        shell(&format!("counterfoil verify {array}")).out,
-        "If the file is one document, name it .json.",
-    );
+    let [first, second] = [passing(1), passing(2)];
+    for text in [format!("{first}\r{second}"), format!("{first}{second}"), format!("{first:#}\n{:#}", json!([second]))] {
+        assert_eq!(verify(&folder.put("a.jsonl", text)).each("/status"), [VERIFIED; 2]);
+    }
 }
 
 #[test]
@@ -159,11 +150,7 @@ fn nothing_in_a_folder_is_dropped_in_silence() {
     let ran = verify(&folder.to_string());
     assert_eq!(ran.each("/status"), ["REJECTED", "REJECTED", VERIFIED]);
     assert_eq!(ran.each("/replay")[2], "REPRODUCED");
-    assert_has(
-        &ran.err,
-        "actions.jsonl: does not start with a receipt; read as material",
-    );
-    assert_has(&ran.err, "notes.txt: not read");
+    assert_has(&ran.err, "notes.txt: holds no receipt");
 }
 
 #[test]
@@ -197,7 +184,7 @@ fn a_folder_is_read_once_however_many_links_lead_to_it() {
     let ran = verify(&folder.to_string());
     assert_eq!(
         (ran.each("/status").len(), ran.err.lines().count(), ran.exit),
-        (1, 2, 0)
+        (1, 0, 0)
     );
 }
 
@@ -227,11 +214,11 @@ fn no_key_is_taken_from_a_folder_and_one_inside_it_is_pointed_out() {
 }
 
 #[test]
-fn a_path_with_no_receipt_is_never_a_success() {
+fn a_document_or_a_folder_with_no_receipt_is_never_a_success() {
     let folder = Folder::new();
     let good = folder.put("good.json", passing(1).to_string());
+    assert_eq!(verify(&folder.put("a.jsonl", "\n")).exit, 3);
     let empty = [
-        folder.put("a.jsonl", "\n"),
         folder.put("b.json", "[]"),
         folder.put("c.json", Value::Null.to_string()),
     ];
@@ -249,16 +236,13 @@ fn a_path_with_no_receipt_is_never_a_success() {
 }
 
 #[test]
-fn many_threads_keep_the_input_order_and_diagnose_the_first_failures() {
+fn many_threads_keep_the_input_order_and_diagnose_every_failure() {
     let folder = Folder::new();
     let path = folder.put(
         "ledger.jsonl",
         ledger((0..900).map(|n| if n % 30 == 0 { forged(n) } else { passing(n) })),
     );
-    let (one, many) = (
-        verify(&format!("{path} --threads 1")),
-        verify(&format!("{path} --threads 7")),
-    );
+    let [one, many] = [1, 7].map(|threads| verify(&format!("{path} --diagnose 1 --threads {threads}")));
     assert_eq!(one.out, many.out);
     assert_eq!(
         many.each("/line"),
@@ -269,8 +253,7 @@ fn many_threads_keep_the_input_order_and_diagnose_the_first_failures() {
         .filter(|(_, found)| found != "[]")
         .map(|(n, _)| n)
         .collect();
-    assert_eq!(diagnosed, (0..20).map(|n| n * 30).collect::<Vec<_>>());
-    assert_has(many.err, "Diagnosed the first 20 of 30 failed signatures");
+    assert_eq!(diagnosed, (0..30).map(|n| n * 30).collect::<Vec<_>>());
 }
 
 #[test]

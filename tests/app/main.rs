@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
 
 mod agreement;
+mod arrival;
 mod audit;
 mod commands;
 mod common;
