@@ -10,17 +10,24 @@ use crate::common::*;
 const VERIFIED: &str = "VERIFIED_EVIDENCE_ONLY";
 
 fn verify(paths: impl std::fmt::Display) -> Ran {
-    shell(&format!("counterfoil verify {paths} {EVALUATOR_KEY} --format json"))
+    shell(&format!(
+        "counterfoil verify {paths} {EVALUATOR_KEY} --format json"
+    ))
 }
 
 fn verify_bytes(name: &str, bytes: impl AsRef<[u8]>) -> Ran {
     let folder = Folder::new();
     folder.put(name, bytes);
-    shell(&format!("key=$(cat fixtures/keys/evaluator.pub); cd {folder}; counterfoil verify {name} --key $key --format json"))
+    shell(&format!(
+        "key=$(cat fixtures/keys/evaluator.pub); cd {folder}; counterfoil verify {name} --key $key --format json"
+    ))
 }
 
 fn two_members() -> [(&'static str, String); 2] {
-    [("z.json", passing(1).to_string()), ("a/b.txt", forged(2).to_string())]
+    [
+        ("z.json", passing(1).to_string()),
+        ("a/b.txt", forged(2).to_string()),
+    ]
 }
 
 #[test]
@@ -34,10 +41,16 @@ fn archives_act_as_folders_in_their_stored_order() {
     ];
     for (name, bytes) in archives {
         let ran = verify_bytes(name, &bytes);
-        assert_eq!(ran.each("/source"), [format!("{name}/z.json"), format!("{name}/a/b.txt")]);
+        assert_eq!(
+            ran.each("/source"),
+            [format!("{name}/z.json"), format!("{name}/a/b.txt")]
+        );
         assert_eq!(ran.each("/status"), [VERIFIED, "REJECTED"]);
         let folder = Folder::new();
-        let piped = shell(&format!("cat {} | counterfoil verify - {EVALUATOR_KEY} --format json", folder.put(name, bytes)));
+        let piped = shell(&format!(
+            "cat {} | counterfoil verify - {EVALUATOR_KEY} --format json",
+            folder.put(name, bytes)
+        ));
         assert_eq!(piped.each("/status"), [VERIFIED, "REJECTED"]);
     }
 }
@@ -45,27 +58,45 @@ fn archives_act_as_folders_in_their_stored_order() {
 #[test]
 fn every_member_of_an_appended_gzip_is_read() {
     let halves = [passing(1), forged(2)].map(|receipt| pack::gzip(ledger([receipt])));
-    assert_eq!(verify_bytes("a.log.gz", halves.concat()).each("/status"), [VERIFIED, "REJECTED"]);
+    assert_eq!(
+        verify_bytes("a.log.gz", halves.concat()).each("/status"),
+        [VERIFIED, "REJECTED"]
+    );
 }
 
 #[test]
 fn a_fourth_archive_in_a_row_is_named_and_not_read() {
-    let three = pack::zip(&[("b.zip", pack::zip(&[("a.gz", pack::gzip(passing(1).to_string()))]))]);
+    let three = pack::zip(&[(
+        "b.zip",
+        pack::zip(&[("a.gz", pack::gzip(passing(1).to_string()))]),
+    )]);
     assert_eq!(verify_bytes("c.zip", &three).exit, 0);
     let four = verify_bytes("d.gz", pack::gzip(three));
-    assert_has(four.err, "a.gz: not read: archives are opened only three deep");
+    assert_has(
+        four.err,
+        "a.gz: not read: archives are opened only three deep",
+    );
     assert_eq!(four.exit, 3);
 }
 
 #[test]
 fn damage_is_exit_2_and_what_came_before_is_judged() {
-    let members = [("a.json", passing(1).to_string()), ("b.json", passing(2).to_string())];
+    let members = [
+        ("a.json", passing(1).to_string()),
+        ("b.json", passing(2).to_string()),
+    ];
     let zip = pack::zip(&members);
     let tar = pack::tar(&members);
     let gzip = pack::gzip(ledger((0..2).map(passing)));
     let forgery = forged(3).to_string().into_bytes();
     let twins = [members[0].clone(), members[0].clone()];
-    let renamed = |at: usize| if zip[at..].starts_with(b"b.json") { b'a' } else { zip[at] };
+    let renamed = |at: usize| {
+        if zip[at..].starts_with(b"b.json") {
+            b'a'
+        } else {
+            zip[at]
+        }
+    };
     let damaged = [
         ("cut short", zip[..zip.len() - 30].to_vec()),
         ("cut short", tar[..tar.len() - 1024].to_vec()),
@@ -83,14 +114,24 @@ fn damage_is_exit_2_and_what_came_before_is_judged() {
         assert_has(&ran.err, cause);
         assert_eq!(ran.exit, 2, "{number}");
         let statuses = ran.each("/status");
-        assert!(!statuses.is_empty() && statuses.iter().all(|status| status == VERIFIED), "{number}");
+        assert!(
+            !statuses.is_empty() && statuses.iter().all(|status| status == VERIFIED),
+            "{number}"
+        );
     }
 }
 
 #[test]
 fn no_cut_of_an_archive_is_a_success() {
-    let members = [("a.json", passing(1).to_string()), ("b.json", forged(2).to_string())];
-    for whole in [pack::zip(&members), pack::tar(&members), pack::gzip(pack::tar(&members))] {
+    let members = [
+        ("a.json", passing(1).to_string()),
+        ("b.json", forged(2).to_string()),
+    ];
+    for whole in [
+        pack::zip(&members),
+        pack::tar(&members),
+        pack::gzip(pack::tar(&members)),
+    ] {
         for length in (1..whole.len()).step_by(whole.len() / 12) {
             assert_ne!(verify_bytes("cut", &whole[..length]).exit, 0, "{length}");
         }
@@ -100,7 +141,10 @@ fn no_cut_of_an_archive_is_a_success() {
 #[test]
 fn an_archive_that_swells_is_refused() {
     let megabyte = pack::gzip(vec![b' '; 1 << 20]);
-    let ran = verify_bytes("bomb.gz", [pack::gzip(ledger((0..2).map(passing))), megabyte.repeat(80)].concat());
+    let ran = verify_bytes(
+        "bomb.gz",
+        [pack::gzip(ledger((0..2).map(passing))), megabyte.repeat(80)].concat(),
+    );
     assert_has(&ran.err, "swells past the limit");
     assert_eq!((ran.exit, ran.each("/status").len()), (2, 2));
 }
@@ -110,7 +154,9 @@ fn no_name_in_an_archive_reaches_the_disk() {
     let folder = Folder::new();
     let inner = pack::zip(&[("../escaped.json", passing(1).to_string())]);
     folder.put("in/a.zip", pack::zip(&[("../inner.zip", inner)]));
-    let ran = shell(&format!("key=$(cat fixtures/keys/evaluator.pub); cd {folder}/in; TMPDIR=. counterfoil verify a.zip --key $key >/dev/null && find .."));
+    let ran = shell(&format!(
+        "key=$(cat fixtures/keys/evaluator.pub); cd {folder}/in; TMPDIR=. counterfoil verify a.zip --key $key >/dev/null && find .."
+    ));
     assert_eq!(ran.out, "..\n../in\n../in/a.zip\n");
 }
 
@@ -122,7 +168,10 @@ fn what_is_not_read_is_exit_3_unless_it_is_skipped() {
     let ran = verify(&folder);
     assert_has(&ran.err, "scan.pdf: not read: it is a PDF");
     assert_eq!(ran.exit, 3);
-    assert_has(shell(&format!("counterfoil verify {folder} {EVALUATOR_KEY}")).out, "1 file unread");
+    assert_has(
+        shell(&format!("counterfoil verify {folder} {EVALUATOR_KEY}")).out,
+        "1 file unread",
+    );
     for pattern in ["'*.pdf'", "scans", "scans/", "scan.pdf"] {
         let ran = verify(format!("{folder} --skip {pattern}"));
         assert_has(&ran.err, "1 file left out");
@@ -166,7 +215,10 @@ fn material_after_a_receipt_in_a_pipe_is_never_ignored() {
     let folder = Folder::new();
     let before = folder.put("a", ledger([&committed, &submitted, &receipt]));
     assert_eq!(verify(format!("- < {before}")).exit, 1);
-    for late in [submitted.clone(), json!({"receipt": passing(2), "record": submitted})] {
+    for late in [
+        submitted.clone(),
+        json!({"receipt": passing(2), "record": submitted}),
+    ] {
         let after = folder.put("b", ledger([&committed, &receipt, &late]));
         let ran = verify(format!("- < {after}"));
         assert_has(&ran.err, "give it as a file");
@@ -179,8 +231,18 @@ fn a_key_is_never_shown_as_it_was_given() {
     let folder = Folder::new();
     let receipt = folder.put("a.json", passing(1).to_string());
     let key = Key::named("stranger").hex();
-    for given in [key.clone(), format!("{EVALUATOR}={key}"), format!("{key}00"), format!("x={key}z")] {
-        for command in ["verify -v", "verify --format json", "audit", "audit --format json"] {
+    for given in [
+        key.clone(),
+        format!("{EVALUATOR}={key}"),
+        format!("{key}00"),
+        format!("x={key}z"),
+    ] {
+        for command in [
+            "verify -v",
+            "verify --format json",
+            "audit",
+            "audit --format json",
+        ] {
             let ran = shell(&format!("counterfoil {command} {receipt} --key {given}"));
             assert_ne!(ran.exit, 0);
             assert_lacks(ran.out + &ran.err, &key[..8]);
@@ -191,8 +253,15 @@ fn a_key_is_never_shown_as_it_was_given() {
 #[test]
 fn a_query_narrows_the_list_and_never_the_exit() {
     let folder = Folder::new();
-    let path = folder.put("a.jsonl", ledger([passing(1), forged(2), passing(3), passing(3)]));
-    for (query, lines) in [("status:verified", &["1", "3", "4"][..]), ("finding:duplicate", &["3", "4"]), ("nowhere", &[])] {
+    let path = folder.put(
+        "a.jsonl",
+        ledger([passing(1), forged(2), passing(3), passing(3)]),
+    );
+    for (query, lines) in [
+        ("status:verified", &["1", "3", "4"][..]),
+        ("finding:duplicate", &["3", "4"]),
+        ("nowhere", &[]),
+    ] {
         let ran = verify(format!("{path} --where {query}"));
         assert_eq!(ran.each("/line"), lines);
         assert_has(&ran.err, &format!("selects {} of 4 entries", lines.len()));
@@ -224,8 +293,17 @@ fn packed(text: &str, way: usize) -> (&'static str, Vec<u8>) {
         3 => ("gz", pack::gzip(text)),
         4 => ("zip", pack::zip(&[("a.txt", text)])),
         5 => ("tgz", pack::gzip(pack::tar(&[("a.jsonl", text)]))),
-        6 => ("json", format!("[{}]", text.trim().replace('\n', ",")).into()),
-        _ => ("txt", format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        6 => (
+            "json",
+            format!("[{}]", text.trim().replace('\n', ",")).into(),
+        ),
+        _ => (
+            "txt",
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
+        ),
     }
 }
 
@@ -234,10 +312,18 @@ fn judgement(folder: &Folder) -> Vec<String> {
     let mut lines = Vec::new();
     for report in verify(folder).json() {
         let checks = report["checks"].as_array().unwrap();
-        let outcomes: Vec<_> = checks.iter().map(|check| check["outcome"].as_str()).collect();
-        lines.push(format!("{} {} {outcomes:?}", report["claim"], report["replay"]));
+        let outcomes: Vec<_> = checks
+            .iter()
+            .map(|check| check["outcome"].as_str())
+            .collect();
+        lines.push(format!(
+            "{} {} {outcomes:?}",
+            report["claim"], report["replay"]
+        ));
     }
-    let audit = shell(&format!("counterfoil audit {folder} {EVALUATOR_KEY} --format json"));
+    let audit = shell(&format!(
+        "counterfoil audit {folder} {EVALUATOR_KEY} --format json"
+    ));
     for finding in audit.json()[0]["findings"].as_array().unwrap() {
         lines.push(format!("{} {}", finding["id"], finding["action_ref"]));
     }

@@ -88,8 +88,15 @@ fn a_ledger_is_read_in_any_encoding_and_under_any_name() {
 fn values_may_have_any_white_space_between_them() {
     let folder = Folder::new();
     let [first, second] = [passing(1), passing(2)];
-    for text in [format!("{first}\r{second}"), format!("{first}{second}"), format!("{first:#}\n{:#}", json!([second]))] {
-        assert_eq!(verify(&folder.put("a.jsonl", text)).each("/status"), [VERIFIED; 2]);
+    for text in [
+        format!("{first}\r{second}"),
+        format!("{first}{second}"),
+        format!("{first:#}\n{:#}", json!([second])),
+    ] {
+        assert_eq!(
+            verify(&folder.put("a.jsonl", text)).each("/status"),
+            [VERIFIED; 2]
+        );
     }
 }
 
@@ -242,7 +249,8 @@ fn many_threads_keep_the_input_order_and_diagnose_every_failure() {
         "ledger.jsonl",
         ledger((0..900).map(|n| if n % 30 == 0 { forged(n) } else { passing(n) })),
     );
-    let [one, many] = [1, 7].map(|threads| verify(&format!("{path} --diagnose 1 --threads {threads}")));
+    let [one, many] =
+        [1, 7].map(|threads| verify(&format!("{path} --diagnose 1 --threads {threads}")));
     assert_eq!(one.out, many.out);
     assert_eq!(
         many.each("/line"),

@@ -11,12 +11,9 @@ const CAP: &str = "ulimit -v 1048576";
 fn an_endless_stream_is_refused_wherever_it_is_given() {
     let receipt = "fixtures/continuity/evaluation.json --threads 2";
     let endless = [
-        
         ("canon /dev/zero".to_owned(), 1),
-        
         (format!("verify {receipt} --key-list /dev/zero"), 2),
         (format!("verify {receipt} --profile /dev/zero"), 2),
-        
         (format!("verify {receipt} --submitted-output /dev/zero"), 2),
     ];
     for (arguments, exit) in endless {
@@ -59,7 +56,6 @@ fn a_huge_line_is_rejected_and_the_next_file_is_read() {
         "{CAP}; counterfoil verify {long} {next} {EVALUATOR_KEY} --format json --threads 2"
     ));
     assert_eq!(ran.each("/checks/0/outcome"), ["pass", "fail", "pass"]);
-    
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub fn run(arguments: &args::Audit) -> Result<Exit> {
     let files = report_files(arguments, &mut session)?;
     let store = arguments.html.as_ref().map(|_| Store::new().map(Arc::new));
     let settings = Settings {
-        detail: Detail::Problems,
+        detail: Detail::Brief,
         diagnoses: common.diagnose,
         hash: true,
         store: store.transpose().context("cannot make a temporary file")?,

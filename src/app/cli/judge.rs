@@ -11,17 +11,17 @@ use crate::app::output::text::{Listed, Text, Verdict};
 use crate::app::present::{counted, grouped};
 use crate::app::run::{Console, Exit, Judged, Settings, Totals, run_on_console};
 use crate::app::session::Session;
-use crate::{Audit, Candidate, Detail, Query, Record};
+use crate::{Audit, Candidate, Detail, Query, Recipe, Record};
 
 pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit> {
     let (session, marks) = common.open()?;
     // The process is about to end, and freeing a large material piece by piece takes long.
     let mut session = ManuallyDrop::new(session);
     let settings = Settings {
-        detail: if text.verbose {
-            Detail::Evidence
-        } else {
-            Detail::Problems
+        detail: match format {
+            _ if text.verbose => Detail::Evidence,
+            ReportFormat::Json => Detail::Problems,
+            ReportFormat::Text | ReportFormat::Claim => Detail::Brief,
         },
         diagnoses: if format == ReportFormat::Claim {
             0
@@ -74,8 +74,13 @@ pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit
             console.write(b"\n")?;
         }
         console.write(text.totals(&totals, &session).as_bytes())?;
-    } else if let Some(note) = totals.diagnosis_note() {
-        console.note(note)?;
+    } else {
+        if let Some(note) = totals.diagnosis_note() {
+            console.note(note)?;
+        }
+        if session.context.recipes.iter().any(Recipe::has_chain) {
+            console.note("chains are not followed here; `counterfoil audit` follows them")?;
+        }
     }
     console.flush()?;
     Ok(match text.verdict {

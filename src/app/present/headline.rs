@@ -50,19 +50,26 @@ pub fn answer(report: &Report) -> String {
 fn what_is_wrong(report: &Report, first: &Check) -> String {
     let explanation = report.diagnosis().explanation_of(first.rule);
     let difference = explanation.and_then(|explanation| explanation.differences.last());
-    let mut sentence = first.title().to_owned();
-    if let Some(difference) = difference {
-        let cause = difference.title.as_deref().unwrap_or(difference.kind.title);
-        sentence = format!("{sentence}. {cause}");
-    }
+    let why = match difference {
+        Some(difference) => {
+            difference
+                .title
+                .as_deref()
+                .unwrap_or(difference.kind.title)
+                .to_owned()
+                + "."
+        }
+        None => report.sentence(first),
+    };
+    let sentence = format!("{}. {why}", first.title());
     let verb = if first.outcome == Outcome::Fail {
         "failed"
     } else {
         "blocked"
     };
     match count(report, first.outcome) {
-        0 | 1 => format!("{sentence}."),
-        count => format!("{sentence}. {count} checks {verb}."),
+        0 | 1 => sentence,
+        count => format!("{sentence} {count} checks {verb}."),
     }
 }
 

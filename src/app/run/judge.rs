@@ -13,7 +13,7 @@ use super::files::MaterialSeen;
 use super::{Judged, Settings, Totals};
 use crate::app::input::Located;
 use crate::app::session::Session;
-use crate::{Context, Effort, Entry, KnownCauses, Position, Report, Summary};
+use crate::{Context, Detail, Effort, Entry, KnownCauses, Position, Report, Summary};
 
 /// The entries of one value are spread over the cores when there are this many.
 const MANY_ENTRIES: usize = 64;
@@ -149,14 +149,16 @@ impl<'a, T: Send> Judge<'a, T> {
         causes: &Causes,
     ) -> Worked<T> {
         let context = &self.session.context;
-        let mut report = entry.verify(context, self.settings.detail);
+        let could_be_alone = !self.has_begun.load(Ordering::Relaxed);
+        let mut detail = self.settings.detail;
+        if could_be_alone {
+            self.has_begun.store(true, Ordering::Relaxed);
+            detail = detail.max(Detail::Problems);
+        }
+        let mut report = entry.verify(context, detail);
         let is_unexplained =
             report.is_diagnosable() && !causes.known.try_on(&mut report, &context.trust, 0);
         let summary = Summary::of(&report);
-        let could_be_alone = !self.has_begun.load(Ordering::Relaxed);
-        if could_be_alone {
-            self.has_begun.store(true, Ordering::Relaxed);
-        }
         let stage = if could_be_alone || (is_unexplained && causes.searches_left > 0) {
             let causes_tried = is_unexplained.then(|| causes.known.len());
             Stage::Waiting(Box::new(Waiting {

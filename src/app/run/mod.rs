@@ -29,6 +29,7 @@ pub const NEEDS_ONE_ENTRY: &str =
 
 #[derive(Clone)]
 pub struct Settings {
+    /// A run's only entry gets at least [`Detail::Problems`].
     pub detail: Detail,
     /// How many full searches for a cause to make.
     pub diagnoses: usize,

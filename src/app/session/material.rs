@@ -108,7 +108,7 @@ struct Gathering<'a> {
 /// What one block gave.
 #[derive(Default)]
 struct Haul {
-    pieces: Vec<Pieces>,
+    pieces: Pieces,
     has_entries: bool,
     /// The first thing in it that is not sound JSON, with its place.
     fault: Option<String>,
@@ -126,21 +126,15 @@ impl Haul {
                     .fault()
                     .map(|(line, error)| format!("{}: {error}", place(file, line, "")));
                 haul.fault = haul.fault.take().or(fault);
-                let pieces = contents.value.map(|value| take(&value, file));
-                haul.pieces
-                    .extend(pieces.filter(|pieces| !pieces.is_empty()));
+                if let Some(value) = contents.value {
+                    haul.pieces.append(take(&value, file));
+                }
             });
         haul
     }
 }
 
 impl Gathering<'_> {
-    fn add(&mut self, haul: Haul) {
-        for pieces in haul.pieces {
-            self.material.add(pieces);
-        }
-    }
-
     /// Reads `--material`, and says what became of each file in it.
     fn given(&mut self, plan: &Plan, take: Take) -> Result<Vec<(Input, FileReport)>> {
         let inputs: Vec<_> = plan.inputs.iter().collect();
@@ -161,7 +155,7 @@ impl Gathering<'_> {
                     Scanned::Block(Haul {
                         fault: Some(fault), ..
                     }) => bail!("--material {fault}"),
-                    Scanned::Block(haul) => self.add(haul),
+                    Scanned::Block(haul) => self.material.add(haul.pieces),
                     Scanned::Closed(input, closed) => {
                         if let Some(notice @ NoticeKind::Unreadable(_)) = &closed.notice {
                             bail!("--material {name}: {notice}");
@@ -199,7 +193,7 @@ impl Gathering<'_> {
         let Ok(()) = scan::<_, std::convert::Infallible>(inputs, reading, work, |scanned| {
             match scanned {
                 Scanned::Block((haul, result)) => {
-                    self.add(haul);
+                    self.material.add(haul.pieces);
                     results.extend(result);
                 }
                 Scanned::Progress(bytes) => (self.progress)(bytes),

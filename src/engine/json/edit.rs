@@ -28,11 +28,6 @@ impl Json {
         }
     }
 
-    /// A copy in which each value that `change` gives something for is replaced by that.
-    pub(in crate::engine) fn map_values(&self, change: &impl Fn(&Json) -> Option<Json>) -> Json {
-        change(self).unwrap_or_else(|| self.map_children(|_, child| child.map_values(change)))
-    }
-
     /// A copy with `new` at `pointer`. A missing member is added, if its object is there.
     pub(in crate::engine) fn with_value(&self, pointer: &str, new: Json) -> Option<Json> {
         let Some((parent, name)) = split_last(pointer) else {

@@ -42,7 +42,7 @@ struct Offer {
 impl Material {
     /// Adds the pieces of a document.
     pub fn add(&mut self, pieces: Pieces) {
-        if let Some(document) = pieces.searchable {
+        for document in pieces.searchable {
             self.searchable.push(document);
             self.objects.take();
         }

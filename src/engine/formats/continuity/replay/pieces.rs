@@ -26,8 +26,8 @@ pub enum Reach {
 #[derive(Debug, Default)]
 pub struct Pieces {
     pub(super) found: Vec<Found>,
-    /// A document in which any object may turn out to be a body.
-    pub(super) searchable: Option<(Json, Option<Provenance>)>,
+    /// Documents in which any object may turn out to be a body.
+    pub(super) searchable: Vec<(Json, Option<Provenance>)>,
 }
 
 impl Pieces {
@@ -40,9 +40,15 @@ impl Pieces {
         };
         let pieces = Self::named(document, Some(&provenance), &[]);
         Self {
-            searchable: Some((document.clone(), Some(provenance))),
+            searchable: vec![(document.clone(), Some(provenance))],
             ..pieces
         }
+    }
+
+    /// Takes over what was found in another value.
+    pub fn append(&mut self, other: Self) {
+        self.found.extend(other.found);
+        self.searchable.extend(other.searchable);
     }
 
     /// Whether no piece was found.
@@ -74,7 +80,7 @@ impl Pieces {
     ) -> Self {
         Self {
             found: search::in_document(document, provenance, recipes),
-            searchable: None,
+            searchable: Vec::new(),
         }
     }
 
@@ -87,7 +93,7 @@ impl Pieces {
     pub(super) fn in_fixture(value: &Json, fixture: &Object, recipes: &[Recipe]) -> Self {
         Self {
             found: search::in_fixture(value, fixture, recipes),
-            searchable: Some((value.clone(), None)),
+            searchable: vec![(value.clone(), None)],
         }
     }
 
