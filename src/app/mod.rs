@@ -7,6 +7,7 @@
 pub mod case;
 pub mod cli;
 pub mod input;
+pub mod inspector;
 pub mod output;
 pub mod present;
 pub mod run;

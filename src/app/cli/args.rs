@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::Query;
+use crate::app::run::DEFAULT_DIAGNOSES;
 use crate::app::session::Options;
 
 const EXAMPLES: &str = "\
@@ -111,7 +112,7 @@ pub struct Common {
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
     /// Search for the cause of at most N failures; causes already found are tried on all
-    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_DIAGNOSES)]
     pub diagnose: usize,
     /// List only what this query selects, such as 'status:rejected time:2026-08-20'; the totals and the exit status stay whole
     #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true, value_parser = Query::parse)]

@@ -6,12 +6,14 @@ mod judge;
 mod tools;
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, bail};
 use clap::{CommandFactory, Parser};
 
 use super::case::{Case, Marks};
+use super::inspector::{self, App, Subject};
 use super::output::explain;
 use super::output::text::{Text, Verdict};
 use super::present::theme::Theme;
@@ -71,12 +73,12 @@ fn inspect(mut verify: Verify) -> Result<Exit> {
         common.paths.is_empty() && common.case.is_none(),
     ) {
         (true, true) if common.options == Options::default() => {
-            bail!("the demo is not in this build")
+            inspector::show(App::demo(theme(common.ascii))?)
         }
         (_, true) => {
             bail!("no path was given; the demo needs a terminal and takes no options (see --help)")
         }
-        (true, false) => bail!("the inspector is not in this build"),
+        (true, false) => inspector::show(App::new(common.subject()?, theme(common.ascii))),
         (false, false) => verify.run(),
     }
 }
@@ -112,13 +114,30 @@ impl Replay {
 }
 
 impl Common {
-    /// The session, and the marks of the case if there is one.
-    fn open(&self) -> Result<(Session, Marks)> {
+    fn set_threads(&self) -> Result<()> {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads.get())
                 .build_global()?;
         }
+        Ok(())
+    }
+
+    /// What the inspector is to look at.
+    fn subject(&self) -> Result<Subject> {
+        self.set_threads()?;
+        // Typed input is no file to read to its end. The inspector waits for a paste instead.
+        let is_typed = self.paths == [Path::new("-")] && io::stdin().is_terminal();
+        let paths = if is_typed { &[] } else { &self.paths[..] };
+        let mut subject = Subject::open(paths, &self.options, self.case.as_deref())?;
+        subject.query = self.query.clone().unwrap_or_default();
+        subject.diagnoses = self.diagnose;
+        Ok(subject)
+    }
+
+    /// The session, and the marks of the case if there is one.
+    fn open(&self) -> Result<(Session, Marks)> {
+        self.set_threads()?;
         let Some(file) = &self.case else {
             if self.query.as_ref().is_some_and(Query::needs_marks) {
                 bail!("--where: marks lie in a case file; add --case FILE");

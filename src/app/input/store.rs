@@ -26,13 +26,18 @@ struct Shelved {
     length: usize,
 }
 
+impl Default for Store {
+    fn default() -> Self {
+        Self(Mutex::new(Shelves {
+            file: SpooledTempFile::new(MEMORY_BYTES),
+            index: Vec::new(),
+        }))
+    }
+}
+
 impl Store {
     pub fn new() -> io::Result<Self> {
-        let file = SpooledTempFile::new(MEMORY_BYTES);
-        Ok(Self(Mutex::new(Shelves {
-            file,
-            index: Vec::new(),
-        })))
+        Ok(Self::default())
     }
 
     /// Keeps a block, and returns its number.

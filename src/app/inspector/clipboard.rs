@@ -2,14 +2,13 @@
 
 use ratatui::text::Line;
 
-use super::footer::hint;
+use super::footer;
 use super::receipt::ReceiptView;
 use crate::app::output::json;
 use crate::app::output::text::{Text, Verdict};
 use crate::app::present::counted;
 use crate::app::present::escape::{self, Charset};
-use crate::app::present::paragraph::cut;
-use crate::app::present::theme::{Theme, Tone};
+use crate::app::present::theme::Theme;
 use crate::json::{Json, Style};
 
 /// Terminals drop a longer OSC 52 sequence, or choke on it.
@@ -23,13 +22,15 @@ enum Choice {
     Pointer,
     SignedBytes,
     Report,
+    Draft,
 }
 
-const MENU: [(char, Choice, &str); 4] = [
+const MENU: [(char, Choice, &str); 5] = [
     ('y', Choice::Value, "value"),
     ('p', Choice::Pointer, "pointer"),
     ('b', Choice::SignedBytes, "signed bytes"),
     ('r', Choice::Report, "report"),
+    ('d', Choice::Draft, "drafted recipe"),
 ];
 
 struct Clipping {
@@ -44,13 +45,16 @@ impl Clipping {
     }
 }
 
-pub fn menu(theme: Theme, room: usize) -> Line<'static> {
-    let mut spans = vec![theme.span(" Copy: ", Tone::Strong)];
-    for (key, _, name) in MENU {
-        spans.extend(hint(theme, &key.to_string(), name));
-    }
-    spans.extend(hint(theme, "Esc", "cancel"));
-    Line::from(cut(theme, spans, room))
+pub fn menu(theme: Theme, has_draft: bool, room: usize) -> Line<'static> {
+    let offered = MENU
+        .into_iter()
+        .filter(|&(_, choice, _)| choice != Choice::Draft || has_draft);
+    footer::menu(
+        theme,
+        "Copy",
+        offered.map(|(key, _, name)| (key, name)),
+        room,
+    )
 }
 
 /// The text to copy for this key, with what to tell the user; or why there is none.
@@ -67,6 +71,12 @@ pub fn copy(
         Choice::Pointer => pointer(receipt)?,
         Choice::SignedBytes => signed_bytes(receipt)?,
         Choice::Report => report(receipt, charset),
+        Choice::Draft => Clipping::plain(
+            receipt
+                .draft()
+                .ok_or("No recipe was drafted for this entry.")?
+                .to_owned(),
+        ),
     };
     if text.len() > MAX_BYTES {
         return Err(format!(
@@ -139,5 +149,5 @@ fn report(receipt: &ReceiptView, charset: Charset) -> Clipping {
         verdict: Verdict::Status,
         verbose: false,
     };
-    Clipping::plain(text.whole(receipt.place(), receipt.report(), receipt.diagnosis()))
+    Clipping::plain(text.whole(receipt.place(), receipt.report()))
 }

@@ -6,7 +6,7 @@ use super::keys::{self, Action};
 use crate::app::present::paragraph::{cut, width};
 use crate::app::present::theme::{Theme, Tone};
 
-pub fn hint(theme: Theme, key: &str, words: &str) -> Vec<Span<'static>> {
+fn hint(theme: Theme, key: &str, words: &str) -> Vec<Span<'static>> {
     vec![
         theme.span(format!(" {key}"), Tone::Accent),
         theme.span(format!(" {words} "), Tone::Plain),
@@ -32,6 +32,21 @@ pub fn hints(theme: Theme, actions: &[Action], room: usize) -> Line<'static> {
         }
     }
     Line::from(cut(theme, [spans, last].concat(), room))
+}
+
+/// A question that one key answers.
+pub fn menu<'a>(
+    theme: Theme,
+    question: &str,
+    choices: impl IntoIterator<Item = (char, &'a str)>,
+    room: usize,
+) -> Line<'static> {
+    let mut spans = vec![theme.span(format!(" {question}: "), Tone::Strong)];
+    for (key, words) in choices {
+        spans.extend(hint(theme, &key.to_string(), words));
+    }
+    spans.extend(hint(theme, "Esc", "cancel"));
+    Line::from(cut(theme, spans, room))
 }
 
 pub fn message(theme: Theme, text: &str, room: usize) -> Line<'static> {

@@ -19,7 +19,14 @@ pub enum Action {
     Match(Direction),
     ProblemsOnly,
     Filter,
-    OtherHalf,
+    View(View),
+    Sort,
+    Reverse,
+    ShowAction,
+    Mark,
+    Write,
+    Step(Direction),
+    Samples,
     Hex,
     Document,
     Zoom,
@@ -32,6 +39,16 @@ pub enum Action {
     Help,
     Suspend,
     Quit,
+}
+
+/// The five views of a set of entries.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum View {
+    Overview,
+    Entries,
+    Actions,
+    Keys,
+    Files,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,8 +89,9 @@ const fn bind(
     }
 }
 
-pub static SECTIONS: [(&str, &[Binding]); 4] = {
+pub static SECTIONS: [(&str, &[Binding]); 6] = {
     use self::Move::{First, HalfPages, Last, Rows};
+    use self::View::{Actions, Entries, Files, Keys, Overview};
     use Action::*;
     use Direction::{Next, Previous};
     [
@@ -94,8 +112,8 @@ pub static SECTIONS: [(&str, &[Binding]); 4] = {
                 bind(
                     &[("h", Left), ("l", Right), ("Left", Left), ("Right", Right)],
                     2,
-                    "fold, unfold",
-                    "fold",
+                    "fold; walk the timeline",
+                    "timeline",
                 ),
                 bind(
                     &[
@@ -123,15 +141,10 @@ pub static SECTIONS: [(&str, &[Binding]); 4] = {
                 bind(
                     &[("Tab", NextPane), ("Shift-Tab", PreviousPane)],
                     1,
-                    "next pane (Shift: back)",
+                    "next pane or view",
                     "pane",
                 ),
-                bind(
-                    &[("Enter", Open), ("Space", Open)],
-                    1,
-                    "open, or fold",
-                    "open",
-                ),
+                bind(&[("Enter", Open)], 1, "open, or fold", "open"),
                 bind(&[("Esc", Back)], 1, "back", "back"),
             ],
         ),
@@ -163,29 +176,55 @@ pub static SECTIONS: [(&str, &[Binding]); 4] = {
                     "show problems only",
                     "problems only",
                 ),
-                bind(&[("f", Filter)], 1, "filter the list", "filter"),
-                bind(
-                    &[("o", OtherHalf)],
-                    1,
-                    "evaluation to outcome",
-                    "other half",
-                ),
             ],
         ),
         (
-            "Look",
+            "One receipt",
             &[
                 bind(&[("x", Hex)], 1, "bytes as text or hex", "hex"),
                 bind(&[("d", Document)], 1, "next document", "document"),
                 bind(&[("z", Zoom)], 1, "zoom the pane", "zoom"),
-                bind(&[("?", Help)], 1, "this help", "help"),
+                bind(&[("e", Edit)], 1, "what if: edit a value", "what if"),
+                bind(&[("u", Undo)], 1, "undo an edit", "undo"),
+                bind(&[("y", Copy)], 1, "copy (it asks what)", "copy"),
             ],
         ),
         (
-            "Act",
+            "Many entries",
             &[
-                bind(&[("e", Edit)], 1, "what if: edit a value", "what if"),
-                bind(&[("u", Undo)], 1, "undo an edit", "undo"),
+                bind(
+                    &[
+                        ("1", View(Overview)),
+                        ("2", View(Entries)),
+                        ("3", View(Actions)),
+                        ("4", View(Keys)),
+                        ("5", View(Files)),
+                    ],
+                    5,
+                    "the five views",
+                    "views",
+                ),
+                bind(&[("f", Filter)], 1, "filter by a query", "filter"),
+                bind(&[("s", Sort)], 1, "sort by the next column", "sort"),
+                bind(&[("S", Reverse)], 1, "reverse the order", "reverse"),
+                bind(
+                    &[("o", ShowAction)],
+                    1,
+                    "open the entry's action",
+                    "its action",
+                ),
+                bind(&[("m", Mark)], 1, "mark, with a note", "mark"),
+                bind(
+                    &[("w", Write)],
+                    1,
+                    "write the page or the CSV",
+                    "write report",
+                ),
+            ],
+        ),
+        (
+            "Anywhere",
+            &[
                 bind(&[("K", TypeKey)], 1, "type or paste a key", "add a key"),
                 bind(
                     &[("R", TypeRelease)],
@@ -194,7 +233,7 @@ pub static SECTIONS: [(&str, &[Binding]); 4] = {
                     "add the release",
                 ),
                 bind(&[("r", Reload)], 1, "read the files again", "reload"),
-                bind(&[("y", Copy)], 1, "copy (it asks what)", "copy"),
+                bind(&[("?", Help)], 1, "this help", "help"),
                 bind(&[("^Z", Suspend)], 1, "suspend", "suspend"),
                 bind(
                     &[("q", Quit), ("^C", Quit)],
@@ -202,6 +241,24 @@ pub static SECTIONS: [(&str, &[Binding]); 4] = {
                     "quit with the verdict",
                     "quit",
                 ),
+            ],
+        ),
+        (
+            "The demo",
+            &[
+                bind(
+                    &[("Space", Step(Next))],
+                    1,
+                    "next step (else as Enter)",
+                    "go on",
+                ),
+                bind(
+                    &[("Backspace", Step(Previous))],
+                    1,
+                    "previous step",
+                    "step back",
+                ),
+                bind(&[("L", Samples)], 1, "list the samples", "samples"),
             ],
         ),
     ]

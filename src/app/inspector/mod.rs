@@ -1,55 +1,61 @@
-//! The inspector: a list of entries, and for each a check tree, its document and its bytes under one selection.
+//! The inspector: five views of a set of entries, and for each entry a check tree, its document
+//! and its bytes under one selection.
+//!
+//! `app` takes the keys and draws the frames. It holds the `work` on one `subject`: an
+//! `examination` that is filled in from the background, the `views` of it, and an open `receipt`.
 
 mod app;
 mod clipboard;
 mod demo;
-mod diagnoser;
+mod examination;
 mod footer;
 mod help;
 pub mod keys;
-mod list;
 mod pane;
 mod prompt;
 mod receipt;
 mod subject;
+mod table;
 pub mod terminal;
 mod viewport;
+mod views;
+mod work;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 pub use app::{App, Effect, Message};
 pub use subject::Subject;
 use terminal::Screen;
 
-use super::present::theme::Theme;
-use super::run::{Exit, NEEDS_ONE_ENTRY, complain};
+use super::run::{Exit, complain};
 
-/// A scan that ends this soon is never seen half done.
+/// Files that are judged this soon are never seen half done.
 const FIRST_FRAME_WAIT: Duration = Duration::from_millis(30);
 /// The least time between two frames that only show rows arriving.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
 
 /// Runs the inspector on the terminal, and returns the verdict's exit status.
-pub fn show(subject: Subject, theme: Theme) -> Result<Exit> {
-    let mut app = App::new(subject, theme);
-    app.wait_for_scan(FIRST_FRAME_WAIT);
-    if app.has_something_to_show() && !app.has_wrong_count() {
+pub fn show(mut app: App) -> Result<Exit> {
+    app.wait_for_verdict(FIRST_FRAME_WAIT);
+    if !app.has_nothing_to_show() {
         let mut screen = Screen::enter()?;
         terminal::watch(app.sender())?;
         event_loop(&mut app, &mut screen)?;
     }
-    app.notices().iter().for_each(complain);
-    if app.has_wrong_count() {
-        bail!(NEEDS_ONE_ENTRY);
+    for remark in app.remarks() {
+        complain(remark);
     }
-    Ok(app.exit())
+    let exit = app.exit();
+    // Freeing a million rows one by one would only keep the shell waiting.
+    std::mem::forget(app);
+    Ok(exit)
 }
 
 /// Draws, then sleeps until something happens.
 fn event_loop(app: &mut App, screen: &mut Screen) -> Result<()> {
-    while !app.has_wrong_count() {
+    loop {
         screen.draw(|frame| app.draw(frame))?;
         let mut next_frame = Instant::now() + PROGRESS_INTERVAL;
         let mut message = app.receive(Duration::MAX);
@@ -69,5 +75,4 @@ fn event_loop(app: &mut App, screen: &mut Screen) -> Result<()> {
                 .and_then(|wait| app.receive(wait));
         }
     }
-    Ok(())
 }

@@ -8,7 +8,7 @@ use tui_input::backend::crossterm::{EventHandler, to_input_request};
 use tui_input::{Input as Field, InputRequest};
 
 use super::pane::draw_lines;
-use crate::Input;
+use super::subject::Typed;
 use crate::app::present::paragraph::{cut, cut_start, width};
 use crate::app::present::theme::{Theme, Tone};
 
@@ -16,7 +16,12 @@ use crate::app::present::theme::{Theme, Tone};
 pub enum Purpose {
     Search,
     WhatIf,
-    Trust(Input),
+    Trust(Typed),
+    Filter,
+    /// The note that goes with a mark.
+    Note,
+    CaseFile,
+    ReportFile,
 }
 
 pub struct Prompt {
@@ -26,6 +31,17 @@ pub struct Prompt {
     /// Whether the text is still as it was offered, so that typing replaces all of it.
     is_offered: bool,
     pub error: Option<String>,
+    /// What could stand in place of the last word, and which of those Tab has put there.
+    completions: Vec<Completion>,
+    completed: Option<usize>,
+}
+
+/// One way to go on with what has been typed.
+pub struct Completion {
+    /// A word for the list under the prompt.
+    pub label: String,
+    /// The whole text, once it is chosen.
+    pub text: String,
 }
 
 impl Prompt {
@@ -38,7 +54,36 @@ impl Prompt {
             is_offered: !text.is_empty(),
             field: Field::new(text).with_cursor(cursor),
             error: None,
+            completions: Vec::new(),
+            completed: None,
         }
+    }
+
+    /// A prompt whose text is to be added to, not replaced.
+    pub fn continuing(purpose: Purpose, label: &str, text: String) -> Self {
+        Self {
+            is_offered: false,
+            field: Field::new(text),
+            ..Self::new(purpose, label, String::new())
+        }
+    }
+
+    pub fn offer(&mut self, completions: Vec<Completion>) {
+        self.completions = completions;
+        self.completed = None;
+    }
+
+    /// Takes the next completion, and returns whether it was the only one.
+    pub fn complete(&mut self) -> bool {
+        let next = self
+            .completed
+            .map_or(0, |last| (last + 1) % self.completions.len());
+        if let Some(completion) = self.completions.get(next) {
+            self.field = Field::new(completion.text.clone());
+            self.completed = Some(next);
+            self.error = None;
+        }
+        self.completions.len() == 1
     }
 
     pub fn text(&self) -> &str {
@@ -101,25 +146,52 @@ impl Prompt {
         spans.extend(cut(theme, after, room.saturating_sub(cursor)));
 
         let below = match &self.error {
-            Some(error) => theme.span(format!(" {error}"), Tone::Bad),
-            None => theme.span(format!(" {}", self.guide()), Tone::Dim),
+            Some(error) => vec![theme.span(format!(" {error}"), Tone::Bad)],
+            None if !self.completions.is_empty() => self.completion_list(theme),
+            None => vec![theme.span(format!(" {}", self.guide()), Tone::Dim)],
         };
-        let lines = [Line::from(spans), Line::from(cut(theme, vec![below], room))];
+        let lines = [Line::from(spans), Line::from(cut(theme, below, room))];
         draw_lines(area, frame.buffer_mut(), lines);
         frame.set_cursor_position((area.x + cursor as u16, area.y));
+    }
+
+    fn completion_list(&self, theme: Theme) -> Vec<Span<'static>> {
+        let mut spans = vec![theme.span(" Tab", Tone::Accent)];
+        // The list starts near the chosen one, so that it stays in sight.
+        let first = self.completed.unwrap_or(0).saturating_sub(1);
+        for (index, completion) in self.completions.iter().enumerate().skip(first) {
+            let tone = if Some(index) == self.completed {
+                Tone::Cursor
+            } else {
+                Tone::Dim
+            };
+            spans.push(Span::raw(" "));
+            spans.push(theme.span(&completion.label, tone));
+        }
+        spans
     }
 
     fn guide(&self) -> &'static str {
         match self.purpose {
             Purpose::Search => "Enter finds the next match; Esc cancels.",
+            Purpose::Filter => {
+                "Every term must hold; a bare word is looked for everywhere. Enter applies it."
+            }
+            Purpose::Note => "Enter saves the mark, with or without a note; Esc cancels.",
+            Purpose::CaseFile => {
+                "Marks are kept in this file, and counterfoil --case FILE resumes from it."
+            }
+            Purpose::ReportFile => {
+                "A name that ends in .csv gets the table; any other gets the page."
+            }
             Purpose::WhatIf if self.is_offered => {
                 "Type a new value, or use the arrows to change this one. No file is written."
             }
             Purpose::WhatIf => "Enter keeps it and diagnoses; Esc cancels. No file is written.",
-            Purpose::Trust(Input::Key) => {
+            Purpose::Trust(Typed::Key) => {
                 "Hex, base64, PEM or a file; agent:NAME=KEY for one signer. Enter trusts it."
             }
-            Purpose::Trust(Input::Release) => {
+            Purpose::Trust(Typed::Release) => {
                 "Its SHA-256, or the path of its manifest. Enter expects it."
             }
         }

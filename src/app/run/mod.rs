@@ -24,6 +24,9 @@ use super::present::{counted, grouped};
 use super::session::Session;
 use crate::{Context, Detail, Entry, Position, Record, Remark, Report, Status};
 
+/// How many full searches for a cause a run makes, unless it is told otherwise.
+pub const DEFAULT_DIAGNOSES: usize = 200;
+
 pub const NEEDS_ONE_ENTRY: &str =
     "--submitted-output belongs to one action, so it needs exactly one receipt";
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Parser;
 use counterfoil::app::inspector::{App, Effect, Message, Subject, keys};
 use counterfoil::app::present::theme::Theme;
-use counterfoil::app::session::{Options, Session};
+use counterfoil::app::session::Options;
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -21,6 +21,8 @@ pub const COLOUR: Theme = Theme {
 #[command(no_binary_name = true)]
 struct Arguments {
     paths: Vec<PathBuf>,
+    #[arg(long)]
+    case: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
 }
@@ -33,20 +35,28 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// Opens what `counterfoil` would with these arguments, at 80 by 24.
+    /// Opens what `counterfoil` would with these arguments, at 80 by 24. With options and
+    /// no path, it waits for a paste.
     pub fn open(arguments: &str) -> Self {
         Self::themed(arguments, COLOUR)
     }
 
     pub fn themed(arguments: &str, theme: Theme) -> Self {
-        let Arguments { paths, options } = Arguments::parse_from(arguments.split_whitespace());
-        let subject = match paths[..] {
-            [] => Subject::demo(),
-            _ => Subject::new(Session::open(&paths, &options).unwrap(), paths, options),
+        let Arguments {
+            paths,
+            case,
+            options,
+        } = Arguments::parse_from(arguments.split_whitespace());
+        let app = match arguments {
+            "" => App::demo(theme).unwrap(),
+            _ => App::new(
+                Subject::open(&paths, &options, case.as_deref()).unwrap(),
+                theme,
+            ),
         };
         let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
         let mut driver = Self {
-            app: App::new(subject.unwrap(), theme),
+            app,
             terminal,
             effects: Vec::new(),
         };
@@ -82,6 +92,12 @@ impl Driver {
         for character in text.chars() {
             self.send(Event::Key(KeyCode::Char(character).into()));
         }
+        self
+    }
+
+    /// Pastes text, and lets the background finish.
+    pub fn paste(&mut self, text: &str) -> &mut Self {
+        self.send(Event::Paste(text.to_owned())).app.settle();
         self
     }
 

@@ -1,198 +1,163 @@
 //! What each action does.
 
-use super::{App, Effect, Overlay};
-use crate::Input;
+use super::{App, Effect, Occasion, Overlay};
+use crate::GivenKey;
+use crate::app::inspector::Subject;
+use crate::app::inspector::demo::Demo;
 use crate::app::inspector::help::Help;
-use crate::app::inspector::keys::{Action, Direction, Move};
-use crate::app::inspector::list::FilterMenu;
-use crate::app::inspector::prompt::{Prompt, Purpose};
-use crate::app::inspector::receipt::ReceiptView;
+use crate::app::inspector::keys::{Action, Direction};
+use crate::app::inspector::prompt::Purpose;
+use crate::app::inspector::subject::Typed;
+use crate::app::inspector::work::Work;
 
 impl App {
     pub(super) fn say(&mut self, words: impl Into<String>) {
-        self.flash = Some(words.into());
-    }
-
-    fn ask(&mut self, purpose: Purpose, label: &str, text: String) {
-        self.overlay = Some(Overlay::Prompt(Prompt::new(purpose, label, text)));
-    }
-
-    /// Whether there is a list to go back to.
-    pub(super) fn has_list(&self) -> bool {
-        self.list.len() > 1 || self.list.is_scanning() || !self.notices().is_empty()
+        self.work.say(words);
     }
 
     pub(super) fn act(&mut self, action: Action) -> Option<Effect> {
-        // Any key that is about the rows brings them back.
-        if self.list.shows_set()
-            && !matches!(
-                action,
-                Action::Move(_) | Action::Help | Action::Suspend | Action::Quit
-            )
-        {
-            self.list.toggle_set();
-            return None;
-        }
-        match action {
-            Action::Quit => return Some(Effect::Quit),
-            Action::Suspend => return Some(Effect::Suspend),
-            Action::Help => self.overlay = Some(Overlay::Help(Help::default())),
-            Action::Search => self.ask(Purpose::Search, "/", String::new()),
-            Action::Match(direction) => self.find(direction),
-            Action::TypeKey => self.ask(Purpose::Trust(Input::Key), "Trust the key", String::new()),
-            Action::TypeRelease => self.ask(
-                Purpose::Trust(Input::Release),
-                "Expect the release",
-                String::new(),
-            ),
-            Action::Reload => self.reload("Read again."),
-            Action::Problem(direction) => self.step_problem(direction),
-            Action::Entry(direction) => self.step_entry(direction),
-            Action::OtherHalf => match self.list.other_half() {
-                Ok(row) => self.go_to(row),
-                Err(words) => self.say(words),
-            },
-            Action::Filter if self.has_list() && !self.subject.is_demo => {
-                self.receipt = None;
-                self.overlay = Some(Overlay::Filter(FilterMenu::new(&self.list)));
+        let has_receipt = self.work.receipt.is_some();
+        let has_verdicts = !self.awaits_paste() && self.work.set.failure().is_none();
+        match (action, self.shown_demo()) {
+            (Action::Quit, _) => return Some(Effect::Quit),
+            (Action::Suspend, _) => return Some(Effect::Suspend),
+            (Action::Help, _) => self.overlay = Some(Overlay::Help(Help::default())),
+            (Action::TypeKey, _) => self.ask(Purpose::Trust(Typed::Key), "Trust the key", ""),
+            (Action::TypeRelease, _) => {
+                self.ask(Purpose::Trust(Typed::Release), "Expect the release", "")
             }
-            Action::Filter => self.say("There is no list to filter."),
-            _ if self.receipt.is_some() => self.act_on_receipt(action),
-            _ => self.act_on_list(action),
+            (Action::Reload, _) => self.reload(),
+            (Action::Step(direction), Some(demo)) => self.go_in_demo(demo.stepped(direction)),
+            (Action::Samples, Some(demo)) => self.go_in_demo(Some(demo.samples())),
+            (Action::Step(Direction::Next), None) => return self.act(Action::Open),
+            (Action::Step(Direction::Previous), None) => return self.act(Action::Back),
+            (Action::Samples, None) => {
+                self.say("The samples are in the demo: run counterfoil with no path.")
+            }
+            (Action::Back, _) => self.go_back(),
+            _ if !has_verdicts => {}
+            (Action::View(view), _) => self.work.show(view),
+            (Action::Search, _) if has_receipt => self.ask(Purpose::Search, "/", ""),
+            (Action::Match(direction), _) if has_receipt => self.find(direction),
+            (Action::Filter | Action::Search, _) => self.ask_for_query(),
+            (Action::Problem(direction), _) => self.work.step_problem(direction),
+            (Action::Entry(direction) | Action::Match(direction), _) => {
+                self.work.step_entry(direction)
+            }
+            (Action::ShowAction, _) => self.work.show_action(),
+            (Action::Mark, _) => self.begin_mark(),
+            (Action::Write, _) => {
+                self.ask(Purpose::ReportFile, "Write the report to", "report.html")
+            }
+            _ if has_receipt => self.act_on_receipt(action),
+            _ => self.work.act_on_views(action),
         }
         None
     }
 
-    fn act_on_list(&mut self, action: Action) {
-        match action {
-            Action::Move(by) => self.list.move_cursor(by),
-            Action::Open | Action::Right => self
-                .list
-                .selected()
-                .into_iter()
-                .for_each(|row| self.open(row)),
-            Action::ProblemsOnly => self.list.toggle_problems_only(),
-            Action::NextPane | Action::PreviousPane | Action::Zoom => self.list.toggle_set(),
-            Action::Back | Action::Left => self.list.set_filter(Default::default()),
-            _ => self.say("That key works on a receipt. Enter opens this one."),
-        }
-    }
-
     fn act_on_receipt(&mut self, action: Action) {
-        let has_list = self.has_list();
-        let Some(receipt) = &mut self.receipt else {
+        let Some((_, receipt)) = &mut self.work.receipt else {
             return;
         };
-        let context = &self.subject.session.context;
         match action {
             Action::Copy => self.overlay = Some(Overlay::Copy),
             Action::Edit => match receipt.begin_edit() {
                 Ok((name, text)) => {
-                    self.ask(Purpose::WhatIf, &format!("What if {name} were"), text)
+                    self.ask(Purpose::WhatIf, &format!("What if {name} were"), &text)
                 }
                 Err(words) => self.say(words),
             },
-            Action::Undo if receipt.is_hypothetical() => receipt.undo(context),
+            Action::Undo if receipt.is_hypothetical() => {
+                receipt.undo(&self.work.set.session.context)
+            }
             Action::Undo => self.say("There is no edit to undo."),
             Action::ProblemsOnly if receipt.report().problems().is_empty() => {
                 self.say("This receipt has no problems.")
             }
-            Action::Back if receipt.leave_mode() => {}
-            Action::Back if receipt.is_hypothetical() => receipt.undo_all(context),
-            Action::Back if has_list => self.receipt = None,
             _ => receipt.act(action),
         }
     }
 
-    /// Reads the row's entry again and verifies it, so that what is shown is never a stale summary.
-    pub(super) fn open(&mut self, row: u32) {
-        self.list.select(row);
-        let read = self
-            .list
-            .entry(row)
-            .map(|(entry, location)| ReceiptView::open(entry, location, &self.subject.session));
-        self.receipt = read.filter(|receipt| self.list.agrees(row, receipt.report()));
-        if self.receipt.is_none() {
-            self.reopening = Some(row);
-            self.reload("The file had changed, so it was read again.");
+    fn go_back(&mut self) {
+        let work = &mut self.work;
+        match &mut work.receipt {
+            Some((_, receipt)) => {
+                if receipt.leave_mode() {
+                    return;
+                }
+                if receipt.is_hypothetical() {
+                    return receipt.undo_all(&work.set.session.context);
+                }
+            }
+            None if work.views.page().act(Action::Back, &work.set) => return,
+            None => {}
         }
-    }
-
-    /// Selects a row, and opens it if a receipt is open.
-    fn go_to(&mut self, row: u32) {
-        if self.receipt.is_some() {
-            self.open(row)
-        } else {
-            self.list.select(row)
-        }
-    }
-
-    fn step_entry(&mut self, direction: Direction) {
-        let before = self.list.selected();
-        self.list
-            .move_cursor(Move::Rows(if direction == Direction::Next {
-                1
-            } else {
-                -1
-            }));
-        match self.list.selected().filter(|&row| Some(row) != before) {
-            Some(row) => self.go_to(row),
-            None => self.say(if direction == Direction::Next {
-                "This is the last entry."
-            } else {
-                "This is the first entry."
-            }),
-        }
-    }
-
-    fn step_problem(&mut self, direction: Direction) {
-        if self
-            .receipt
-            .as_mut()
-            .is_some_and(|receipt| receipt.step_problem(direction))
+        if work.can_go_back() {
+            work.go_back();
+        } else if self.occasion != Occasion::Pastes
+            && let Some(beneath) = self.beneath.take()
         {
-            return;
+            self.leave_paste_for(beneath);
         }
-        // A what-if would be lost by moving on.
-        let can_leave = !self
-            .receipt
-            .as_ref()
-            .is_some_and(ReceiptView::is_hypothetical);
-        let next = self.list.next_problem(direction).filter(|_| can_leave);
-        next.into_iter().for_each(|row| self.go_to(row));
-        let has_problem = self
-            .receipt
-            .as_mut()
-            .is_some_and(|receipt| receipt.select_outermost_problem(direction));
-        match (next, has_problem) {
-            (Some(_), _) => {}
-            (None, true) => self.say("There are no more problems, so it started over."),
-            (None, false) => self.say("There are no more problems."),
+    }
+
+    fn go_in_demo(&mut self, demo: Option<Demo>) {
+        match demo.map(|demo| self.show_demo(demo)) {
+            Some(Ok(())) => {}
+            Some(Err(error)) => self.say(format!("{error:#}")),
+            None => self.say("The story goes no further. L lists more samples, and q quits."),
         }
+    }
+
+    fn reload(&mut self) {
+        self.work.reload();
+        // What lies beneath a paste rests on the same keys.
+        if let Some(beneath) = &mut self.beneath {
+            beneath.reload();
+        }
+    }
+
+    /// Opens the text as a receipt. A key is only offered for trust.
+    pub(super) fn paste(&mut self, text: &str) {
+        if !text.contains('{') && GivenKey::parse(text.as_bytes()).is_ok() {
+            return self.ask(
+                Purpose::Trust(Typed::Key),
+                "Trust the key",
+                &text.trim().replace(['\r', '\n'], " "),
+            );
+        }
+        if self.work.set.failure().is_some() {
+            return self.say("Mend that first, and press r.");
+        }
+        let subject = match self.shown_demo() {
+            Some(_) => Subject::built_in(Default::default()).with_paste(text),
+            None => self.work.subject.with_paste(text),
+        };
+        let work = Work::start(subject, &self.sender);
+        self.script.clear();
+        if self.beneath.is_some() {
+            self.leave_paste_for(work);
+        } else {
+            self.beneath = Some(std::mem::replace(&mut self.work, work));
+        }
+    }
+
+    fn leave_paste_for(&mut self, work: Work) {
+        self.pasted = self.pasted.max(Some(self.work.set.exit()));
+        self.work = work;
     }
 
     pub(super) fn find(&mut self, direction: Direction) {
         let wanted = self.search.to_lowercase();
-        let is_found = match &mut self.receipt {
-            _ if wanted.is_empty() => return self.say("Press / to search."),
-            Some(receipt) => receipt.find(&wanted, direction),
-            None => self.list.find(&wanted, direction),
-        };
-        if !is_found {
+        if wanted.is_empty() {
+            return self.say("Press / to search.");
+        }
+        if !self
+            .work
+            .receipt()
+            .is_some_and(|receipt| receipt.find(&wanted, direction))
+        {
             self.say(format!("Nothing here matches \"{}\".", self.search));
         }
-    }
-
-    fn reload(&mut self, words: &str) {
-        let reopened = self.subject.reopen();
-        self.rescan();
-        self.say(reopened.map_or_else(|error| format!("{error:#}"), |()| words.to_owned()));
-    }
-
-    pub(super) fn rescan(&mut self) {
-        self.reopening = self
-            .reopening
-            .or(self.receipt.as_ref().and(self.list.selected()));
-        self.list = self.list.rescan(&self.subject, &self.sender);
     }
 }

@@ -1,14 +1,13 @@
 //! Routes keys, pastes and clicks to whatever has them.
 
 use crossterm::event::{
-    Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+    Event, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::Position;
 
 use super::{App, Effect, Overlay};
 use crate::app::inspector::clipboard;
-use crate::app::inspector::keys::{self, Action, Direction, Move};
-use crate::app::inspector::prompt::{Prompt, Purpose};
+use crate::app::inspector::keys::{self, Action, Move};
 
 const WHEEL_ROWS: isize = 3;
 
@@ -21,38 +20,28 @@ impl App {
             Event::Mouse(mouse) => return self.mouse(*mouse),
             _ => return None,
         };
-        self.flash = None;
+        self.work.flash = None;
         let action = key.and_then(keys::action);
         let has_control = key.is_some_and(|key| key.modifiers.contains(KeyModifiers::CONTROL));
         if has_control && matches!(action, Some(Action::Quit | Action::Suspend)) {
             return self.act(action?);
         }
-        match (self.overlay.take(), action) {
-            (None, Some(action)) => return self.act(action),
-            (None, None) if key.is_none() => {
-                self.say("To paste a key, press K first; for a release, R.")
+        let character = key.and_then(|key| key.code.as_char());
+        match (self.overlay.take(), action, event) {
+            (Some(Overlay::Prompt(prompt)), ..) => {
+                self.type_in(prompt, event, key.map(|key| key.code))
             }
-            (None, None) => {}
-            (Some(Overlay::Prompt(prompt)), _) => {
-                self.prompt(prompt, event, key.map(|key| key.code))
+            (_, _, Event::Paste(text)) => self.paste(text),
+            (None, Some(action), _) => return self.act(action),
+            (Some(Overlay::Copy), ..) => return self.copy(character?),
+            (Some(Overlay::Mark(_)), ..) => self.choose_mark(character),
+            (Some(Overlay::Help(mut help)), Some(Action::Move(by)), _) => {
+                help.scroll(by);
+                self.overlay = Some(Overlay::Help(help));
             }
-            (Some(Overlay::Copy), _) => return self.copy(key?.code.as_char()?),
-            (Some(Overlay::Filter(menu)), Some(Action::Open)) => {
-                self.list.set_filter(menu.choice())
-            }
-            (Some(overlay), Some(Action::Move(by))) => self.move_in(overlay, by),
-            (Some(_), _) => {}
+            _ => {}
         }
         None
-    }
-
-    fn move_in(&mut self, mut overlay: Overlay, by: Move) {
-        match &mut overlay {
-            Overlay::Help(help) => help.scroll(by),
-            Overlay::Filter(menu) => menu.move_cursor(by),
-            Overlay::Prompt(_) | Overlay::Copy => {}
-        }
-        self.overlay = Some(overlay);
     }
 
     fn mouse(&mut self, mouse: MouseEvent) -> Option<Effect> {
@@ -63,72 +52,27 @@ impl App {
             MouseEventKind::Down(MouseButton::Left) => None,
             _ => return None,
         };
-        self.flash = None;
-        match (self.overlay.take(), wheel, &mut self.receipt) {
-            (Some(prompt @ Overlay::Prompt(_)), ..) => self.overlay = Some(prompt),
-            (Some(overlay), Some(by), _) => self.move_in(overlay, by),
-            (Some(Overlay::Filter(menu)), None, _) => menu
-                .choice_at(at)
-                .into_iter()
-                .for_each(|filter| self.list.set_filter(filter)),
-            (Some(_), None, _) => {}
+        self.work.flash = None;
+        match (&mut self.overlay, wheel, self.work.receipt()) {
+            (Some(Overlay::Prompt(_)), ..) => {}
+            (Some(Overlay::Help(help)), Some(by), _) => help.scroll(by),
+            (Some(_), ..) => self.overlay = None,
             (None, Some(by), Some(receipt)) => receipt.scroll(at, by),
             (None, None, Some(receipt)) => receipt.click(at),
-            (None, Some(by), None) => self.list.move_cursor(by),
-            (None, None, None) => return self.list.click(at).then(|| self.act(Action::Open))?,
+            (None, Some(by), None) => return self.act(Action::Move(by)),
+            (None, None, None) => {
+                return self
+                    .work
+                    .views
+                    .click(at)
+                    .and_then(|action| self.act(action));
+            }
         }
         None
     }
 
-    fn prompt(&mut self, mut prompt: Prompt, event: &Event, key: Option<KeyCode>) {
-        match (key, &mut self.receipt) {
-            (Some(KeyCode::Esc), receipt) => {
-                return receipt
-                    .iter_mut()
-                    .for_each(|receipt| receipt.cancel_edit(&self.subject.session.context));
-            }
-            (Some(KeyCode::Enter), _) => match self.submit(&prompt) {
-                Ok(()) => return,
-                Err(error) => prompt.error = Some(error),
-            },
-            (_, receipt) => {
-                if let (true, Purpose::WhatIf, Some(receipt)) =
-                    (prompt.handle(event), prompt.purpose, receipt)
-                {
-                    prompt.error = receipt
-                        .try_edit(prompt.text(), &self.subject.session.context)
-                        .err();
-                }
-            }
-        }
-        self.overlay = Some(Overlay::Prompt(prompt));
-    }
-
-    fn submit(&mut self, prompt: &Prompt) -> Result<(), String> {
-        match (prompt.purpose, &mut self.receipt) {
-            (Purpose::Search, _) => {
-                if !prompt.text().is_empty() {
-                    self.search = prompt.text().to_owned();
-                }
-                self.find(Direction::Next);
-            }
-            (Purpose::WhatIf, Some(receipt)) => {
-                receipt.keep_edit(prompt.text(), &self.subject.session.context)?
-            }
-            (Purpose::WhatIf, None) => {}
-            (Purpose::Trust(input), _) => {
-                self.subject
-                    .add_typed(input, prompt.text())
-                    .map_err(|error| format!("{error:#}"))?;
-                self.rescan();
-            }
-        }
-        Ok(())
-    }
-
     fn copy(&mut self, key: char) -> Option<Effect> {
-        let (text, words) = match clipboard::copy(self.receipt.as_ref()?, key, self.theme.charset())
-        {
+        let (text, words) = match clipboard::copy(self.work.receipt()?, key, self.theme.charset()) {
             Ok((text, words)) => (Some(text), words),
             Err(words) => (None, words),
         };

@@ -1,38 +1,52 @@
-//! The inspector's state, and what each message does to it. It has no terminal, so tests drive it whole.
+//! The inspector's state, and what each message does to it. It has no terminal, so tests drive it
+//! whole.
 
 mod actions;
 mod draw;
 mod input;
+mod prompts;
 
-use std::sync::Arc;
+use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use crossterm::event::Event;
 
-use super::diagnoser::Diagnoser;
+use super::demo::Demo;
+use super::examination::{Ticket, Update};
 use super::help::Help;
-use super::list::{FilterMenu, List, Scanned};
+use super::keys::{self, Action};
 use super::prompt::Prompt;
-use super::receipt::ReceiptView;
+use super::receipt::Studied;
 use super::subject::Subject;
-use crate::app::input::Notice;
+use super::work::Work;
+use crate::Mark;
+use crate::app::case;
+use crate::app::input::FileReport;
 use crate::app::present::theme::Theme;
 use crate::app::run::Exit;
-use crate::{Diagnosis, Report};
 
 pub enum Message {
     Input(Event),
     InputEnded,
     /// The process goes on after it was stopped.
     Continued,
-    Scanned(Scanned),
-    Diagnosed(Arc<Report>, Diagnosis),
+    Examined(Ticket, Update),
+    Studied(Box<Studied>),
 }
 
 impl Message {
+    /// Whether it only brings more of what is coming in anyway.
     pub fn is_progress(&self) -> bool {
-        matches!(self, Self::Scanned(scanned) if !scanned.is_last())
+        use Update::{Closed, Entries, Hits, Opened, Progress};
+        match self {
+            Self::Examined(_, Hits(_, rows)) => rows.is_empty(),
+            Self::Examined(_, update) => {
+                matches!(update, Opened(_) | Entries(_) | Closed(..) | Progress(_))
+            }
+            _ => false,
+        }
     }
 }
 
@@ -45,50 +59,99 @@ pub enum Effect {
     Copy(String),
 }
 
-/// What has the keys before the list or the receipt does.
+/// What has the keys before the views or the receipt do.
 enum Overlay {
     Help(Help),
     Prompt(Prompt),
-    Filter(FilterMenu),
     Copy,
+    /// The choice of a mark, for the thing with this name.
+    Mark(&'static str),
+}
+
+/// What the inspector was started on.
+#[derive(Clone, Copy, PartialEq)]
+enum Occasion {
+    Files,
+    Demo(Demo),
+    /// Only what is pasted.
+    Pastes,
+}
+
+/// A mark that is being made.
+struct Marking {
+    item: case::Item,
+    mark: Mark,
+    note: String,
 }
 
 pub struct App {
     theme: Theme,
-    subject: Subject,
-    list: List,
-    receipt: Option<ReceiptView>,
-    /// The row to open again once a new scan reaches it.
-    reopening: Option<u32>,
+    occasion: Occasion,
+    work: Work,
+    /// What lies under a paste, while one is shown.
+    beneath: Option<Work>,
+    /// The worst verdict on the pastes that have been left.
+    pasted: Option<Exit>,
+    /// What the demo has yet to do for the user.
+    script: VecDeque<Action>,
     overlay: Option<Overlay>,
-    /// A sentence that stands in place of the hints until the next key.
-    flash: Option<String>,
+    marking: Option<Marking>,
     search: String,
-    diagnoser: Diagnoser,
     sender: Sender<Message>,
     messages: Receiver<Message>,
 }
 
 impl App {
+    /// Starts to judge the subject. One with no files waits for a paste.
     pub fn new(subject: Subject, theme: Theme) -> Self {
         let (sender, messages) = mpsc::channel();
-        let (list, diagnoser) = (
-            List::scan(&subject, &sender),
-            Diagnoser::start(sender.clone()),
-        );
+        let (occasion, work) = if subject.paths.is_empty() {
+            (Occasion::Pastes, Work::idle(subject, &sender))
+        } else {
+            (Occasion::Files, Work::start(subject, &sender))
+        };
         Self {
             theme,
-            subject,
-            list,
-            receipt: None,
-            reopening: None,
+            occasion,
+            work,
+            beneath: None,
+            pasted: None,
+            script: VecDeque::new(),
             overlay: None,
-            flash: None,
+            marking: None,
             search: String::new(),
-            diagnoser,
             sender,
             messages,
         }
+    }
+
+    pub fn demo(theme: Theme) -> Result<Self> {
+        let mut app = Self::new(Subject::built_in(Default::default()), theme);
+        app.show_demo(Demo::default())?;
+        Ok(app)
+    }
+
+    fn show_demo(&mut self, demo: Demo) -> Result<()> {
+        self.work = Work::start(demo.subject()?, &self.sender);
+        self.occasion = Occasion::Demo(demo);
+        let names = demo.keys().split_whitespace();
+        self.script = names
+            .filter_map(keys::key_named)
+            .filter_map(keys::action)
+            .collect();
+        Ok(())
+    }
+
+    /// Where the user is in the demo, if that is on the screen.
+    fn shown_demo(&self) -> Option<Demo> {
+        match self.occasion {
+            Occasion::Demo(demo) if self.beneath.is_none() => Some(demo),
+            _ => None,
+        }
+    }
+
+    fn awaits_paste(&self) -> bool {
+        self.occasion == Occasion::Pastes && self.beneath.is_none()
     }
 
     pub(super) fn sender(&self) -> Sender<Message> {
@@ -105,45 +168,38 @@ impl App {
             Message::Input(event) => effect = self.input(&event),
             Message::InputEnded => effect = Some(Effect::Quit),
             Message::Continued => effect = Some(Effect::Resume),
-            Message::Scanned(scanned) => self.scanned(scanned),
-            Message::Diagnosed(report, diagnosis) => self
-                .receipt
-                .iter_mut()
-                .for_each(|receipt| receipt.diagnosed(&report, &diagnosis)),
+            Message::Examined(ticket, update) => {
+                let mut works = [&mut self.work].into_iter().chain(&mut self.beneath);
+                if let Some(work) = works.find(|work| work.set.owns(&ticket)) {
+                    work.take(update);
+                }
+            }
+            Message::Studied(studied) => {
+                for work in [&mut self.work].into_iter().chain(&mut self.beneath) {
+                    if let Some(receipt) =
+                        work.receipt().filter(|receipt| receipt.waits_for(&studied))
+                    {
+                        receipt.take_study(*studied);
+                        break;
+                    }
+                }
+            }
         }
-        if let Some(report) = self
-            .receipt
-            .as_mut()
-            .and_then(ReceiptView::take_undiagnosed)
+        while !self.work.is_busy()
+            && let Some(action) = self.script.pop_front()
         {
-            self.diagnoser.request(report, self.subject.session.clone());
+            self.act(action);
+        }
+        if let Some((_, receipt)) = &mut self.work.receipt {
+            receipt.start_study(&self.work.set.session, &self.sender);
         }
         effect
     }
 
-    fn scanned(&mut self, scanned: Scanned) {
-        if !self.list.take(scanned) {
-            return;
-        }
-        let has_ended = !self.list.is_scanning();
-        if let Some(row) = self
-            .reopening
-            .take_if(|row| has_ended || (*row as usize) < self.list.len())
-        {
-            (self.receipt, self.overlay) = (None, None);
-            if (row as usize) < self.list.len() {
-                self.open(row);
-            }
-        }
-        if !self.has_list() && self.list.len() == 1 && self.receipt.is_none() {
-            self.open(0);
-        }
-    }
-
-    /// Handles messages from the background until the scan has ended, or for `patience` at most.
-    pub fn wait_for_scan(&mut self, patience: Duration) {
+    /// Handles messages from the background until all is judged, or for `patience` at most.
+    pub fn wait_for_verdict(&mut self, patience: Duration) {
         let started = Instant::now();
-        while self.list.is_scanning()
+        while self.work.set.is_loading()
             && let Some(message) = patience
                 .checked_sub(started.elapsed())
                 .and_then(|left| self.receive(left))
@@ -154,36 +210,50 @@ impl App {
 
     /// Handles messages from the background until nothing is running there.
     pub fn settle(&mut self) {
-        while (self.list.is_scanning()
-            || self
-                .receipt
-                .as_ref()
-                .is_some_and(ReceiptView::is_diagnosing))
+        while (self.work.is_busy() || self.beneath.as_ref().is_some_and(Work::is_busy))
             && let Some(message) = self.receive(Duration::MAX)
         {
             self.handle(message);
         }
     }
 
-    pub(super) fn has_something_to_show(&self) -> bool {
-        self.list.is_scanning() || self.list.len() > 0
+    /// Whether the files have turned out to hold nothing that could be looked at.
+    pub(super) fn has_nothing_to_show(&self) -> bool {
+        let set = &self.work.set;
+        self.occasion == Occasion::Files && !set.is_loading() && set.audit.is_empty()
     }
 
-    pub(super) fn has_wrong_count(&self) -> bool {
-        self.subject.session.needs_one_entry
-            && (self.list.len() > 1 || !self.has_something_to_show())
+    /// What is to be said once the screen has gone.
+    pub(super) fn remarks(&self) -> Vec<String> {
+        let work = self.beneath.as_ref().unwrap_or(&self.work);
+        let is_empty = self.has_nothing_to_show() && work.set.failure().is_none();
+        let is_worth_saying = |file: &&FileReport| {
+            is_empty || Exit::of_files(std::slice::from_ref(file)) > Exit::Verified
+        };
+        let mut remarks = work.subject.session.notes.clone();
+        remarks.extend(
+            work.set
+                .files
+                .iter()
+                .filter(is_worth_saying)
+                .filter_map(FileReport::remark),
+        );
+        remarks.extend(work.set.failure().map(str::to_owned));
+        remarks.extend(is_empty.then(|| "no receipt was found".to_owned()));
+        remarks
     }
 
-    pub(super) fn notices(&self) -> &[Notice] {
-        self.list.notices()
-    }
-
-    /// The verdict on the real files, whatever a what-if shows. Leaving before all is read is never a success.
+    /// The worst verdict on the real files and on all that was pasted, whatever a what-if shows.
     pub fn exit(&self) -> Exit {
-        if self.subject.is_demo {
-            Exit::Verified
-        } else {
-            self.list.exit()
+        let pasted = self
+            .pasted
+            .max(self.beneath.as_ref().map(|_| self.work.set.exit()));
+        let own = self.beneath.as_ref().unwrap_or(&self.work).set.exit();
+        match self.occasion {
+            Occasion::Files => pasted.map_or(own, |pasted| pasted.max(own)),
+            Occasion::Demo(_) => pasted.unwrap_or(Exit::Verified),
+            Occasion::Pastes if own == Exit::Failed => own,
+            Occasion::Pastes => pasted.unwrap_or(Exit::Unverified),
         }
     }
 }

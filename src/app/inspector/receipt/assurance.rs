@@ -19,6 +19,8 @@ pub enum Assurance {
     AsSigned,
     /// The same, under a key that is not trusted.
     AsSignedByStranger,
+    /// What a drafted recipe makes of an unknown layout.
+    Drafted,
 }
 
 impl Assurance {
@@ -35,7 +37,10 @@ impl Assurance {
 
     /// Whether the document could be taken for authentic, and is not.
     pub fn is_doubtful(self) -> bool {
-        matches!(self, Self::Unauthenticated | Self::AsSignedByStranger)
+        matches!(
+            self,
+            Self::Unauthenticated | Self::AsSignedByStranger | Self::Drafted
+        )
     }
 
     pub fn title(self, theme: Theme) -> Span<'static> {
@@ -47,6 +52,7 @@ impl Assurance {
             Self::Stored => theme.span("not the signed form", Tone::Unsigned),
             Self::AsSigned => theme.span("not what the file says", Tone::Doubt),
             Self::AsSignedByStranger => theme.span("UNTRUSTED KEY", Tone::Bad),
+            Self::Drafted => theme.span("NOT A VERDICT", Tone::Doubt),
         }
     }
 
@@ -60,6 +66,7 @@ impl Assurance {
             Self::Stored => {
                 "Not in this form. This is the file as it is stored; d shows what is signed."
             }
+            Self::Drafted => "It seems to be, by a drafted recipe. A draft proves nothing.",
             Self::AsSigned => "These bytes were signed. The file says something else.",
             Self::AsSignedByStranger => {
                 "Only by a key that is not trusted, which proves no origin."

@@ -1,8 +1,9 @@
 //! One receipt: its check tree, its documents and their bytes, under one selection. It renders a
 //! report, and knows no format and no check by name.
 //!
-//! This file holds the state and loads a report into it. Three others change it: `selection`,
-//! `movement` (keys and clicks) and `what_if` (edits). `draw` puts it on the screen.
+//! This file holds the state and loads a report into it. Four others change it: `selection`,
+//! `movement` (keys and clicks), `what_if` (edits) and `study` (what the background finds).
+//! `draw` puts it on the screen.
 
 mod assurance;
 mod draw;
@@ -12,6 +13,7 @@ mod outline;
 mod panes;
 mod search;
 mod selection;
+mod study;
 mod tree;
 mod what_if;
 mod wrapping;
@@ -26,30 +28,23 @@ pub use draw::Surroundings;
 use lit::Lit;
 use outline::Outline;
 use panes::{PaneId, Panes};
-use tree::{AS_SIGNED, CheckTree};
+pub use study::Studied;
+use study::Studying;
+use tree::CheckTree;
 use what_if::WhatIf;
 use wrapping::{BytesLayout, RowCache, Wrapping};
 
-use crate::app::input::Location;
 use crate::app::present::theme::Theme;
-use crate::app::session::Session;
-use crate::{Cover, Detail, Diagnosis, Document, Entry, Report, Status, json};
-
-/// How far the search for the cause of a failed signature has got. It runs in the background.
-enum Diagnosing {
-    /// There is nothing to diagnose, or an edit is still being typed.
-    No,
-    Wanted,
-    Running,
-    Done(Box<Diagnosis>),
-}
+use crate::{Context, Cover, Detail, Entry, Report, Status};
 
 pub struct ReceiptView {
     /// Where the receipt is, such as `day.jsonl:12`.
     place: String,
     /// The report on the screen. After a what-if, it is not the real file's.
     report: Arc<Report>,
-    diagnosing: Diagnosing,
+    studying: Studying,
+    /// The text of the recipe that was drafted for an unknown layout.
+    draft: Option<String>,
     what_if: WhatIf,
 
     tree: CheckTree,
@@ -75,12 +70,13 @@ pub struct ReceiptView {
 }
 
 impl ReceiptView {
-    pub fn open(entry: Entry, location: Location, session: &Session) -> Self {
-        let report = Arc::new(entry.verify(&session.context, Detail::Documents));
+    pub fn open(entry: Entry, place: String, context: &Context) -> Self {
+        let report = Arc::new(entry.verify(context, Detail::Documents));
         let mut view = Self {
-            place: session.plan.place(location, report.pointer()),
+            place,
             report: report.clone(),
-            diagnosing: Diagnosing::No,
+            studying: Studying::No,
+            draft: None,
             what_if: WhatIf::new(entry, report.clone()),
             tree: CheckTree::default(),
             outlines: Vec::new(),
@@ -96,7 +92,7 @@ impl ReceiptView {
             details_length: 0,
         };
         view.show(report);
-        view.ask_for_diagnosis();
+        view.ask_for_study();
         view.select_first_problem();
         view
     }
@@ -131,14 +127,15 @@ impl ReceiptView {
                 .push(Outline::new(document.clone(), assurance));
         }
         self.row_cache = RowCache::default();
-        self.diagnosing = Diagnosing::No;
+        self.studying = Studying::No;
+        self.draft = None;
         self.report = report;
         self.rebuild_tree();
     }
 
     /// Builds the tree anew, and keeps its folds, its filter and its cursor.
     fn rebuild_tree(&mut self) {
-        let mut tree = CheckTree::new(&self.report, self.diagnosis(), &self.outlines);
+        let mut tree = CheckTree::new(&self.report, &self.outlines);
         for row in &self.tree.rows {
             if !row.is_folded {
                 tree.unfold_named(row.id);
@@ -150,57 +147,12 @@ impl ReceiptView {
         self.tree = tree;
     }
 
-    fn ask_for_diagnosis(&mut self) {
-        if self.report.is_diagnosable() {
-            self.diagnosing = Diagnosing::Wanted;
-        }
-    }
-
-    /// The report, once, if it waits for a diagnosis.
-    pub fn take_undiagnosed(&mut self) -> Option<Arc<Report>> {
-        if !matches!(self.diagnosing, Diagnosing::Wanted) {
-            return None;
-        }
-        self.diagnosing = Diagnosing::Running;
-        Some(self.report.clone())
-    }
-
-    pub fn is_diagnosing(&self) -> bool {
-        matches!(self.diagnosing, Diagnosing::Wanted | Diagnosing::Running)
-    }
-
-    /// Takes in a finished diagnosis, unless its report is no longer the one on the screen.
-    pub fn diagnosed(&mut self, report: &Arc<Report>, diagnosis: &Diagnosis) {
-        if !Arc::ptr_eq(report, &self.report) || !self.is_diagnosing() {
-            return;
-        }
-        self.diagnosing = Diagnosing::Done(Box::new(diagnosis.clone()));
-        if let Some(outline) = outline_as_signed(diagnosis) {
-            self.outlines.push(outline);
-        }
-        self.rebuild_tree();
-
-        let mut signature_row = None;
-        if let Some(check) = report.signature_check() {
-            signature_row = self.tree.unfold_named(check.rule.id);
-        }
-        // Someone who has moved on from the signature is not scrolled back to it.
-        if self.selector == PaneId::Checks && signature_row == Some(self.panes.checks.cursor) {
-            self.follow_selection();
-        } else {
-            self.light();
-        }
-    }
-
     pub fn report(&self) -> &Report {
         &self.report
     }
 
-    pub fn diagnosis(&self) -> Option<&Diagnosis> {
-        match &self.diagnosing {
-            Diagnosing::Done(diagnosis) => Some(diagnosis),
-            _ => None,
-        }
+    pub fn draft(&self) -> Option<&str> {
+        self.draft.as_deref()
     }
 
     pub fn place(&self) -> &str {
@@ -238,26 +190,4 @@ impl ReceiptView {
         self.row_cache = RowCache::default();
         self.reveal_bytes();
     }
-}
-
-/// The bytes over which the signature does verify, if the diagnosis found any but the file's.
-fn outline_as_signed(diagnosis: &Diagnosis) -> Option<Outline> {
-    let proof = diagnosis.proof.as_ref()?;
-    if proof.as_it_is == proof.as_signed {
-        return None;
-    }
-    let text = str::from_utf8(&proof.as_signed).ok();
-    let tree = text.and_then(|text| json::parse(text).ok());
-    let document = Document::plain(
-        AS_SIGNED,
-        "Bytes that verify",
-        tree,
-        proof.as_signed.clone(),
-    );
-    let assurance = if proof.key_is_trusted {
-        Assurance::AsSigned
-    } else {
-        Assurance::AsSignedByStranger
-    };
-    Some(Outline::new(document, assurance))
 }

@@ -3,7 +3,7 @@
 use ratatui::layout::Position;
 
 use super::{PaneId, ReceiptView};
-use crate::Input;
+use crate::Need;
 use crate::app::inspector::keys::{Action, Direction, Move};
 use crate::app::inspector::viewport::{Count, Rows};
 
@@ -28,10 +28,13 @@ impl ReceiptView {
     pub fn hints(&self) -> (Vec<Action>, Vec<Action>) {
         let mut urgent = Vec::new();
         for check in self.report.checks() {
-            match check.evidence().and_then(|evidence| evidence.lacks) {
-                Some(Input::Key) => urgent.push(Action::TypeKey),
-                Some(Input::Release) => urgent.push(Action::TypeRelease),
-                None => {}
+            let action = match check.needs().filter(|_| check.is_problem()) {
+                Some(Need::Key | Need::KeyFor(_)) => Action::TypeKey,
+                Some(Need::Release) => Action::TypeRelease,
+                _ => continue,
+            };
+            if !urgent.contains(&action) {
+                urgent.push(action);
             }
         }
         if self.is_hypothetical() {

@@ -25,6 +25,9 @@ struct OutlineLine {
     offsets: Option<Offsets>,
     depth: u8,
     is_folded: bool,
+    /// Whether something inside it has bytes, and whether something has none.
+    holds_written: bool,
+    holds_left_out: bool,
 }
 
 /// Where a member is in the document's bytes.
@@ -65,12 +68,15 @@ impl Written<'_> {
         Some(Self { value, span })
     }
 
-    /// `json_start` is where the JSON starts in the document's bytes.
-    fn offsets(self, json_start: usize) -> Offsets {
+    fn offsets(self, document: &Document) -> Offsets {
+        let end = self.span.value.end;
+        // In base64, a value may end part of the way through a character.
+        let ends_within = document.decoded.is_some() && !end.is_multiple_of(3);
         Offsets {
-            start: (json_start + self.span.start) as u32,
-            value_start: (json_start + self.span.value.start) as u32,
-            end: (json_start + self.span.value.end) as u32,
+            start: document.byte_offset(self.span.start) as u32,
+            value_start: document.byte_offset(self.span.value.start) as u32,
+            end: (document.byte_offset(end) + usize::from(ends_within)).min(document.json.end)
+                as u32,
         }
     }
 }
@@ -97,10 +103,8 @@ impl Outline {
         let Some(tree) = outline.document.tree.clone() else {
             return outline;
         };
-        let text = str::from_utf8(&outline.document.bytes[outline.document.json.clone()]).ok();
-        let parsed = text.and_then(|text| json::parse_with_spans(text).ok());
-        let written = parsed.as_ref().map(|(value, span)| Written { value, span });
-        outline.add(&tree, written, OutlineLine::default());
+        outline.add(&tree, OutlineLine::default());
+        outline.link_to_bytes();
         outline
             .by_start
             .sort_by_key(|&line| outline.lines[line as usize].offsets);
@@ -108,14 +112,10 @@ impl Outline {
     }
 
     /// Adds the lines of a value. `line` comes with its parent, index and depth filled in.
-    fn add(&mut self, value: &Json, written: Option<Written>, mut line: OutlineLine) {
+    fn add(&mut self, value: &Json, mut line: OutlineLine) {
         let number = self.lines.len() as u32;
         line.partner = number;
         line.first_child = self.children.len() as u32;
-        if let Some(written) = written {
-            line.offsets = Some(written.offsets(self.document.json.start));
-            self.by_start.push(number);
-        }
         self.lines.push(line);
 
         let count = value.children().count();
@@ -123,20 +123,71 @@ impl Outline {
             return;
         }
         self.children.resize(self.children.len() + count, 0);
-        for (index, (name, child)) in value.children().enumerate() {
+        for (index, (_, child)) in value.children().enumerate() {
             self.children[line.first_child as usize + index] = self.lines.len() as u32;
-            let written = written.and_then(|written| written.child(index, name));
             let child_line = OutlineLine {
                 parent: number,
                 index: index as u32,
                 depth: line.depth + 1,
                 ..OutlineLine::default()
             };
-            self.add(child, written, child_line);
+            self.add(child, child_line);
         }
         // The closing bracket's line is a copy of the opening one, and they point to each other.
         self.lines[number as usize].partner = self.lines.len() as u32;
         self.lines.push(line);
+    }
+
+    /// Ties each line to the bytes that write it.
+    fn link_to_bytes(&mut self) {
+        let document = &self.document;
+        let parsed = document
+            .json_text()
+            .and_then(|text| json::parse_with_spans(text).ok());
+        let (Some((value, span)), Some(root)) = (parsed, self.follow(&document.json_pointer))
+        else {
+            return;
+        };
+        let blanked: Vec<_> = document
+            .blanked
+            .iter()
+            .flat_map(|pointer| self.lines_at(pointer))
+            .collect();
+        let Some(tree) = self.member(root).map(|(_, tree)| tree.clone()) else {
+            return;
+        };
+        self.link(
+            root,
+            &tree,
+            Written {
+                value: &value,
+                span: &span,
+            },
+            &blanked,
+        );
+        let around: Vec<_> = self.lineage(root).skip(1).collect();
+        for line in around {
+            self.lines[line].holds_written = true;
+            self.lines[line].holds_left_out = true;
+        }
+    }
+
+    fn link(&mut self, line: usize, value: &Json, written: Written, blanked: &[usize]) {
+        let offsets = Some(written.offsets(&self.document));
+        let last = self.last_line(line);
+        self.lines[line].offsets = offsets;
+        self.lines[last].offsets = offsets;
+        self.by_start.push(line as u32);
+        for (index, (name, child)) in value.children().enumerate() {
+            let child_line = self.child_line(line, index);
+            match written.child(index, name) {
+                Some(written) if !blanked.contains(&child_line) => {
+                    self.link(child_line, child, written, blanked);
+                    self.lines[line].holds_left_out |= self.lines[child_line].holds_left_out;
+                }
+                _ => self.lines[line].holds_left_out = true,
+            }
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -198,7 +249,7 @@ impl Outline {
 
     fn scalar_from_bytes(&self, line: usize) -> Option<Json> {
         let range = self.lines[line].offsets?.value();
-        if range.len() > EXACT_SCALAR_BYTES {
+        if range.len() > EXACT_SCALAR_BYTES || self.document.decoded.is_some() {
             return None;
         }
         let text = str::from_utf8(&self.document.bytes[range]).ok()?;
@@ -262,7 +313,15 @@ impl Outline {
 
     /// Whether the document is signed, and this member is left out of what is.
     pub fn is_left_unsigned(&self, line: usize) -> bool {
-        self.document.cover == Cover::Signature && self.bytes(line).is_none()
+        let first = self.lines.get(self.first_line(line));
+        self.document.cover == Cover::Signature
+            && first.is_none_or(|first| first.offsets.is_none() && !first.holds_written)
+    }
+
+    /// Whether the document is signed, and something inside this member is left out.
+    pub fn holds_unsigned(&self, line: usize) -> bool {
+        let first = self.lines.get(self.first_line(line));
+        self.document.cover == Cover::Signature && first.is_some_and(|first| first.holds_left_out)
     }
 
     /// The innermost value that holds this byte.
@@ -290,17 +349,18 @@ impl Outline {
             return (Tone::Apart, self.document.json.start);
         }
         let line = self.line_at(offset);
-        let Some(offsets) = line.and_then(|line| self.lines[line].offsets) else {
+        let (Some(line), Some(offsets)) = (line, line.and_then(|line| self.lines[line].offsets))
+        else {
             return (Tone::Plain, offset + 1);
         };
         let value = offsets.value();
         if offset < value.start {
             return (Tone::Name, value.start);
         }
-        match self.document.bytes[value.start] {
-            b'{' | b'[' => (Tone::Plain, offset + 1),
-            b'"' => (Tone::Text, value.end),
-            _ => (Tone::Literal, value.end),
+        match self.member(line) {
+            Some((_, Json::String(_))) => (Tone::Text, value.end),
+            Some((_, Json::Null | Json::Bool(_) | Json::Number(_))) => (Tone::Literal, value.end),
+            _ => (Tone::Plain, offset + 1),
         }
     }
 

@@ -5,12 +5,15 @@ use std::ops::Range;
 
 use super::outline::Outline;
 use crate::app::inspector::viewport::Rows;
+use crate::app::present::diff;
 use crate::app::present::tree::{CheckGroup, groups};
-use crate::app::present::{diff, story};
-use crate::{Check, Cover, Diagnosis, Outcome, Place, Report, Spot};
+use crate::{Check, Cover, Explanation, Outcome, Place, Report, Spot};
 
 /// The name of the document that holds the bytes which a diagnosis found to verify.
 pub const AS_SIGNED: &str = "As signed";
+
+/// The name of the document that shows a receipt as a drafted recipe reads it.
+pub const AS_DRAFTED: &str = "As drafted";
 
 /// What a step found stands beside its title if it is no longer than this.
 const MAX_ASIDE_BYTES: usize = 16;
@@ -27,6 +30,8 @@ pub enum RowKind {
     },
     /// The bytes over which the failed signature does verify.
     AsSigned,
+    /// The bytes of an unknown layout that a drafted recipe found to be signed.
+    AsDrafted,
 }
 
 /// Something that a row read.
@@ -134,33 +139,38 @@ fn cite(outlines: &[Outline], places: &[Place]) -> Vec<Cited> {
 }
 
 /// The members that the diagnosis found to have changed since they were signed.
-fn changed_members(diagnosis: &Diagnosis, outlines: &[Outline]) -> Vec<Place> {
-    let signed = outlines
+fn changed_members(
+    explanation: &Explanation,
+    check_row: &TreeRow,
+    outlines: &[Outline],
+) -> Vec<Place> {
+    // Where several documents are signed, the one that the check read holds the payload.
+    let read = check_row
+        .cited
         .iter()
-        .find(|outline| outline.document.cover == Cover::Signature);
-    let mut places = Vec::new();
-    if let Some(proof) = &diagnosis.proof
-        && let Some(signed) = signed
-    {
-        for finding in &proof.findings {
-            if let Some(pointer) = &finding.pointer {
-                places.push(Place {
-                    document: signed.document.name,
-                    spot: Spot::Member(pointer.clone()),
-                });
-            }
-        }
-    }
-    places
+        .map(|cited| &outlines[cited.document]);
+    let signed = read
+        .chain(outlines)
+        .find(|outline| outline.document.cover == Cover::Signature && outline.len() > 0);
+    let Some(signed) = signed.filter(|_| explanation.key.is_some()) else {
+        return Vec::new();
+    };
+    let pointers = explanation
+        .differences
+        .iter()
+        .filter_map(|difference| difference.pointer.as_ref());
+    pointers
+        .map(|pointer| Place {
+            document: signed.document.name,
+            spot: Spot::Member(format!("{}{pointer}", signed.document.json_pointer)),
+        })
+        .collect()
 }
 
 /// Where the bytes that were signed differ from the file's.
-fn changed_bytes(diagnosis: &Diagnosis) -> Vec<Place> {
-    let Some(proof) = &diagnosis.proof else {
-        return Vec::new();
-    };
+fn changed_bytes(explanation: &Explanation) -> Vec<Place> {
     let mut places = Vec::new();
-    for hunk in diff::hunks([&proof.as_it_is, &proof.as_signed]) {
+    for hunk in diff::hunks([&explanation.as_it_is, &explanation.as_signed]) {
         if hunk.differs {
             let [_, as_signed] = hunk.sides;
             places.push(Place {
@@ -172,17 +182,26 @@ fn changed_bytes(diagnosis: &Diagnosis) -> Vec<Place> {
     places
 }
 
+/// The explanation of a failed signature, as opposed to those of digests.
+pub fn signature_explanation(report: &Report) -> Option<&Explanation> {
+    let mut explanations = report.diagnosis().explanations.iter();
+    explanations.find(|explanation| explanation.key.is_some())
+}
+
 impl CheckTree {
-    pub fn new(report: &Report, diagnosis: Option<&Diagnosis>, outlines: &[Outline]) -> Self {
+    pub fn new(report: &Report, outlines: &[Outline]) -> Self {
         let mut tree = Self::default();
+        let explanation = signature_explanation(report);
+        let first_problem = report.problems().first().map(|check| check.rule);
         for group in groups(report) {
             let group_row = tree.add_group(&group);
             for (position, check) in (group.start..).zip(group.checks) {
                 let check_row = tree.add_check(group_row, position, check, outlines);
-                if let Some(diagnosis) = diagnosis
-                    && story::is_diagnosed(report, check)
-                {
-                    tree.add_diagnosis(check_row, diagnosis, outlines);
+                if let Some(explanation) = explanation.filter(|found| found.rule == check.rule) {
+                    tree.add_explanation(check_row, explanation, outlines);
+                }
+                if first_problem == Some(check.rule) {
+                    tree.add_draft(check_row, outlines);
                 }
             }
         }
@@ -209,12 +228,7 @@ impl CheckTree {
         let check_row = self.push(TreeRow {
             parent: Some(group_row),
             is_problem: check.is_problem(),
-            ..TreeRow::new(
-                RowKind::Check(position),
-                id,
-                check.rule.title,
-                check.outcome,
-            )
+            ..TreeRow::new(RowKind::Check(position), id, check.title(), check.outcome)
         });
         let Some(evidence) = check.evidence() else {
             return check_row;
@@ -240,13 +254,21 @@ impl CheckTree {
         check_row
     }
 
-    fn add_diagnosis(&mut self, check_row: usize, diagnosis: &Diagnosis, outlines: &[Outline]) {
+    fn add_explanation(
+        &mut self,
+        check_row: usize,
+        explanation: &Explanation,
+        outlines: &[Outline],
+    ) {
         // Lighting what was changed tells more than lighting all that was signed.
-        let members = cite(outlines, &changed_members(diagnosis, outlines));
+        let members = cite(
+            outlines,
+            &changed_members(explanation, &self.rows[check_row], outlines),
+        );
         if !members.is_empty() {
             self.rows[check_row].cited = members;
         }
-        let bytes = changed_bytes(diagnosis);
+        let bytes = changed_bytes(explanation);
         if bytes.is_empty() {
             return;
         }
@@ -256,6 +278,24 @@ impl CheckTree {
             cited: cite(outlines, &bytes),
             is_problem: true,
             ..TreeRow::new(RowKind::AsSigned, id, "What does verify", Outcome::Warn)
+        });
+    }
+
+    fn add_draft(&mut self, check_row: usize, outlines: &[Outline]) {
+        let whole = Place {
+            document: AS_DRAFTED,
+            spot: Spot::Member(String::new()),
+        };
+        let cited = cite(outlines, &[whole]);
+        if cited.is_empty() {
+            return;
+        }
+        let id = self.rows[check_row].id;
+        self.push(TreeRow {
+            parent: Some(check_row),
+            cited,
+            is_problem: true,
+            ..TreeRow::new(RowKind::AsDrafted, id, "What seems signed", Outcome::Warn)
         });
     }
 

@@ -33,15 +33,20 @@ impl WhatIf {
         }
     }
 
-    fn latest(&self) -> &Entry {
+    pub fn latest(&self) -> &Entry {
         &self.versions[self.versions.len() - 1]
     }
 
     /// The latest version, with `text` in place of the value that is being edited.
-    fn edited(&self, text: &str) -> Result<Entry, String> {
+    fn edited(&self, text: &str, context: &Context) -> Result<Entry, String> {
         let editing = self.editing.as_ref().ok_or("No edit is open.")?;
         self.latest()
-            .with_value(&editing.document, &editing.pointer, &editing.as_json(text))
+            .with_value(
+                &editing.document,
+                &editing.pointer,
+                &editing.as_json(text),
+                context,
+            )
             .map_err(|error| format!("Not yet: {error}."))
     }
 }
@@ -51,7 +56,7 @@ impl Editing {
     fn as_json(&self, text: &str) -> String {
         let was_string = self.original.starts_with('"');
         if was_string && !text.contains('"') && json::parse(text).is_err() {
-            return json::Style::default().write(&Json::String(text.into()));
+            return json::Style::default().write(&Json::from(text));
         }
         text.to_owned()
     }
@@ -109,7 +114,7 @@ impl ReceiptView {
 
     /// Runs every check on the text as it stands. A diagnosis is too slow to run for each key.
     pub fn try_edit(&mut self, text: &str, context: &Context) -> Result<(), String> {
-        let edited = self.what_if.edited(text)?;
+        let edited = self.what_if.edited(text, context)?;
         self.show(Arc::new(edited.verify(context, Detail::Documents)));
         if let Some(editing) = &self.what_if.editing {
             self.select_pointer(&editing.pointer.clone());
@@ -118,7 +123,7 @@ impl ReceiptView {
     }
 
     pub fn keep_edit(&mut self, text: &str, context: &Context) -> Result<(), String> {
-        let edited = self.what_if.edited(text)?;
+        let edited = self.what_if.edited(text, context)?;
         if let Some(editing) = self.what_if.editing.take()
             && editing.original != text
         {
@@ -156,7 +161,7 @@ impl ReceiptView {
     fn show_latest(&mut self, context: &Context) {
         let report = self.what_if.latest().verify(context, Detail::Documents);
         self.show(Arc::new(report));
-        self.ask_for_diagnosis();
+        self.ask_for_study();
         self.select_first_problem();
     }
 

@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 
 use super::document::literal;
 use crate::app::inspector::pane::{Pane, inside};
+use crate::app::inspector::receipt::assurance::Assurance;
 use crate::app::inspector::receipt::tree::{Cited, RowKind, TreeRow};
 use crate::app::inspector::receipt::{PaneId, ReceiptView};
 use crate::app::inspector::viewport::Count;
@@ -14,7 +15,7 @@ use crate::app::present::paragraph::Paragraph;
 use crate::app::present::theme::{Symbol, Theme, Tone};
 use crate::app::present::{counted, grouped, story};
 use crate::json::Json;
-use crate::{Check, Input, Outcome, Status};
+use crate::{Check, Need, Outcome, Status};
 
 /// How much of a value is written out here. The bytes pane has all of it.
 const MAX_VALUE_CHARS: usize = 2000;
@@ -100,6 +101,7 @@ fn of_selection(view: &ReceiptView, theme: Theme) -> Details {
         RowKind::Check(check) => of_check(view, theme, index, &checks[check]),
         RowKind::Step { check, step } => of_step(view, theme, row, &checks[check], step),
         RowKind::AsSigned => of_bytes_as_signed(view, theme, row),
+        RowKind::AsDrafted => of_draft(view, theme, row),
     }
 }
 
@@ -123,27 +125,25 @@ fn of_group(view: &ReceiptView, theme: Theme, index: usize) -> Details {
         }
     }
     let sentence = format!("{}: {}.", counted(checks.len(), "check"), counts.join(", "));
-    let is_verified = view.report.status() == Status::Verified;
     Details {
         title: vec![theme.span(&group.title, Tone::Strong)],
         source: "",
         main: vec![plain(theme, "", &sentence)],
-        more: story::of_format(theme, view.report.format(), is_verified).into(),
+        more: story::of_report(theme, &view.report).into(),
     }
 }
 
 fn of_check(view: &ReceiptView, theme: Theme, row: usize, check: &Check) -> Details {
     let report = view.report();
-    let mut main = story::of_check(theme, report, check, view.diagnosis(), Extent::GLANCE);
+    let mut main = story::of_check(theme, report, check, Extent::GLANCE);
     // The causes come right after the opening sentence.
     main.splice(1..1, causes(view, theme, check));
-    if let Some(input) = check.evidence().and_then(|evidence| evidence.lacks)
-        && let Some(last) = main.last_mut()
-    {
-        let hint = match input {
-            Input::Key => " K enters it.",
-            Input::Release => " R enters it.",
-        };
+    let hint = match check.needs().filter(|_| check.is_problem()) {
+        Some(Need::Key | Need::KeyFor(_)) => " K enters it.",
+        Some(Need::Release) => " R enters it.",
+        _ => "",
+    };
+    if let Some(last) = main.last_mut() {
         last.spans.push(theme.span(hint, Tone::Accent));
     }
     let is_verified = report.status() == Status::Verified;
@@ -151,11 +151,11 @@ fn of_check(view: &ReceiptView, theme: Theme, row: usize, check: &Check) -> Deta
         .signature_check()
         .is_some_and(|signature| signature.rule == check.rule);
     if is_verified && is_signature {
-        main.extend(story::of_format(theme, report.format(), is_verified));
+        main.extend(story::of_report(theme, report));
     }
 
     let mut more = Vec::new();
-    if story::sentence(check) != check.rule.text {
+    if report.sentence(check) != check.rule.text {
         more.push(plain(theme, "rule", check.rule.text));
     }
     more.extend(reads(view, theme, &view.tree.rows[row]));
@@ -174,7 +174,7 @@ fn check_title(view: &ReceiptView, theme: Theme, row: usize, check: &Check) -> V
             let words = format!("Problem {} of {}", index + 1, problems.len());
             theme.span(words, Tone::of(check.outcome))
         }
-        None => theme.span(check.rule.title, Tone::Strong),
+        None => theme.span(check.title(), Tone::Strong),
     };
     let mut title = vec![lead, theme.span(check.rule.id, Tone::Plain)];
     if let Some(outcome) = view.real_outcome(row) {
@@ -186,9 +186,18 @@ fn check_title(view: &ReceiptView, theme: Theme, row: usize, check: &Check) -> V
 
 fn causes(view: &ReceiptView, theme: Theme, check: &Check) -> Vec<Paragraph> {
     let mut causes = Vec::new();
-    if view.is_diagnosing() && story::is_diagnosed(&view.report, check) {
+    if view.is_studying() && view.report.can_diagnose(check) {
         let words = theme.span("Looking for it...", Tone::Dim);
         causes.push(Paragraph::new("cause", words));
+    }
+    if view.is_studying() && !view.report.is_diagnosable() && check.is_problem() {
+        causes.push(Paragraph::new(
+            "",
+            theme.span(
+                "Looking for a signature, and for what it covers...",
+                Tone::Dim,
+            ),
+        ));
     }
     if check.is_problem()
         && let Some(evidence) = check.evidence()
@@ -222,8 +231,8 @@ fn of_step(view: &ReceiptView, theme: Theme, row: &TreeRow, check: &Check, step:
 }
 
 fn of_bytes_as_signed(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Details {
-    let main = match view.diagnosis() {
-        Some(diagnosis) => story::of_diagnosis(theme, diagnosis, Extent::BYTES),
+    let main = match view.report.check(row.id) {
+        Some(check) => story::of_diagnosis(theme, &view.report, check, Extent::BYTES),
         None => Vec::new(),
     };
     let note = "The signature verifies over these bytes. That is proof, but it changes no status.";
@@ -232,6 +241,27 @@ fn of_bytes_as_signed(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Detail
         source: "",
         main,
         more: vec![plain(theme, "", note)],
+    }
+}
+
+fn of_draft(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Details {
+    let mut found = plain(
+        theme,
+        "",
+        "A signature holds over these bytes, and not over what is marked unsigned.",
+    );
+    found
+        .spans
+        .push(theme.span(" y d copies the recipe.", Tone::Accent));
+    let warning = "A draft is not a verdict: a member that was added after signing looks just like one that was never signed. Check it against the signer's own description.";
+    let recipe = view.draft().unwrap_or_default().lines();
+    Details {
+        title: row_title(theme, row),
+        source: "",
+        main: vec![found, plain(theme, "but", warning)],
+        more: recipe
+            .map(|line| Paragraph::new("", theme.span(line, Tone::Dim)))
+            .collect(),
     }
 }
 
@@ -289,6 +319,8 @@ fn of_member(view: &ReceiptView, theme: Theme) -> Details {
         }
         if outline.is_left_unsigned(line) {
             answer = "No. It is outside the signed bytes, so anyone could have changed it.";
+        } else if outline.holds_unsigned(line) && outline.assurance == Assurance::Signed {
+            answer = "Only in part. What is marked unsigned, anyone could have changed.";
         }
     }
     main.push(plain(theme, "signed?", answer));

@@ -155,8 +155,9 @@ impl LineWriter<'_> {
         let value = self.outline.value(self.line)?;
         match &value {
             Json::String(text) => spans.push(self.span(&literal(text, self.room), Tone::Text)),
-            Json::Number(number) => {
-                let digits: String = number.spelling().chars().take(self.room + 1).collect();
+            Json::Number(_) => {
+                let spelled = json::Style::as_written().write(&value);
+                let digits: String = spelled.chars().take(self.room + 1).collect();
                 spans.push(self.span(&digits, Tone::Literal));
             }
             Json::Null | Json::Bool(_) => spans.push(self.span(&value.preview(), Tone::Literal)),
@@ -199,5 +200,6 @@ impl LineWriter<'_> {
 
 /// The first `limit` characters of a string, as JSON.
 pub fn literal(text: &str, limit: usize) -> String {
-    json::Style::default().write(&Json::String(text.chars().take(limit).collect()))
+    let start: String = text.chars().take(limit).collect();
+    json::Style::default().write(&Json::from(start.as_str()))
 }

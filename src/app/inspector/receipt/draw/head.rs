@@ -35,16 +35,9 @@ pub fn lines(
     for (row, end) in rows.into_iter().zip(ends) {
         lines.push(Line::from(spread(theme, row, end, room)));
     }
-    for &anomaly in &surroundings.anomalies {
-        let words = story::of_anomaly(theme, anomaly, "");
+    for &finding in &surroundings.findings {
+        let words = story::of_finding(theme, finding, "");
         lines.push(Line::from(cut(theme, words, room)));
-    }
-    if let Some(sample) = surroundings.sample {
-        let caption = [
-            theme.span(format!("{} ", sample.caption), Tone::Accent),
-            theme.span(sample.next, Tone::Plain),
-        ];
-        lines.extend(wrap(&caption, room));
     }
     for line in &mut lines {
         line.spans.insert(0, Span::raw(" "));
@@ -78,6 +71,12 @@ fn basis(view: &ReceiptView, theme: Theme, surroundings: &Surroundings) -> Vec<S
         parts.push(theme.span(words, Tone::Strong));
     }
     parts.extend(headline::basis(theme, &view.report));
+    parts.extend(
+        surroundings
+            .mark
+            .as_ref()
+            .map(|mark| theme.span(mark, Tone::Accent)),
+    );
     if surroundings.release_was_typed && view.report.profile().is_some() {
         parts.push(theme.span("you typed the release", Tone::Plain));
     }

@@ -14,10 +14,9 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
 use super::{PaneId, ReceiptView};
-use crate::app::inspector::demo::Sample;
+use crate::FindingKind;
 use crate::app::inspector::pane::{Gutter, draw_lines, inside};
 use crate::app::present::theme::Theme;
-use crate::join::Anomaly;
 
 /// Below this height there is room for one pane only.
 const VERY_SHORT: u16 = 12;
@@ -30,9 +29,10 @@ const TALL: u16 = 30;
 
 /// What the list around a receipt knows about it.
 pub struct Surroundings {
-    pub sample: Option<&'static Sample>,
+    /// The auditor's mark, in words.
+    pub mark: Option<String>,
     pub position: Option<String>,
-    pub anomalies: Vec<Anomaly>,
+    pub findings: Vec<&'static FindingKind>,
     pub release_was_typed: bool,
 }
 

@@ -1,0 +1,414 @@
+//! The timeline, and a row for each cause, each kind of finding and each file that was not read.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+
+use super::details::{self, Details};
+use super::page::{Item, Page};
+use super::timeline::{self, Chart};
+use super::{cells, files};
+use crate::app::inspector::examination::Examination;
+use crate::app::inspector::keys::Action;
+use crate::app::inspector::pane::Pane;
+use crate::app::inspector::table::{Cell, Column, Fit, Listing, Table};
+use crate::app::present::theme::{Theme, Tone};
+use crate::app::present::{counted, grouped, headline};
+use crate::{Cause, CauseKind, Outcome, Period, Timeline};
+
+enum Topic {
+    /// By its id.
+    Cause(String),
+    /// By its number.
+    File(usize),
+}
+
+/// What takes a look at each of a cause's entries to know.
+struct Spread {
+    by_period: Vec<usize>,
+    /// The titles of the findings that its entries are behind, with how many are behind each.
+    findings: IndexMap<&'static str, usize>,
+}
+
+#[derive(Default)]
+pub struct Overview {
+    topics: Vec<Topic>,
+    table: Table,
+    timeline: Option<Timeline>,
+    chart_area: Rect,
+    /// The period that the user has walked to.
+    period: Option<usize>,
+    spreads: HashMap<String, Spread>,
+}
+
+impl Overview {
+    fn make_timeline(&mut self, set: &Examination) {
+        let timeline = Timeline::of(
+            &set.audit,
+            0..set.audit.len(),
+            timeline::room(self.chart_area.width),
+        );
+        self.period = self
+            .period
+            .filter(|&period| period < timeline.periods.len());
+        self.timeline = Some(timeline);
+        self.spreads.clear();
+    }
+
+    fn selected_cause<'a>(&self, set: &'a Examination) -> Option<&'a Cause> {
+        match self.topics.get(self.table.cursor)? {
+            Topic::Cause(id) => set.cause(id),
+            Topic::File(_) => None,
+        }
+    }
+
+    fn selected_spread(&self) -> Option<&Spread> {
+        match self.topics.get(self.table.cursor)? {
+            Topic::Cause(id) => self.spreads.get(id),
+            Topic::File(_) => None,
+        }
+    }
+
+    fn study(&mut self, set: &Examination, cause: &Cause) {
+        let Some(timeline) = self
+            .timeline
+            .as_ref()
+            .filter(|_| !self.spreads.contains_key(&cause.id))
+        else {
+            return;
+        };
+        let mut findings = IndexMap::new();
+        for finding in cause
+            .rows
+            .iter()
+            .flat_map(|&row| set.audit.findings_of(row))
+        {
+            *findings.entry(finding.kind.title).or_default() += 1;
+        }
+        let by_period = timeline.counts_of(&set.audit, &cause.rows);
+        self.spreads.insert(
+            cause.id.clone(),
+            Spread {
+                by_period,
+                findings,
+            },
+        );
+    }
+
+    fn chart(&self) -> Option<Chart<'_>> {
+        Some(Chart {
+            timeline: self
+                .timeline
+                .as_ref()
+                .filter(|timeline| !timeline.periods.is_empty())?,
+            selected: self
+                .selected_spread()
+                .map_or(&[], |spread| &spread.by_period),
+            cursor: self.period,
+            area: self.chart_area,
+        })
+    }
+
+    fn walked_to(&self) -> Option<Period> {
+        self.timeline.as_ref()?.periods.get(self.period?).copied()
+    }
+
+    /// The first step is onto the period in which the selected row began.
+    fn walk(&mut self, by: isize) {
+        let Some(chart) = self.chart() else { return };
+        let start = chart
+            .selected
+            .iter()
+            .position(|&count| count > 0)
+            .unwrap_or(0);
+        let last = chart.timeline.periods.len() - 1;
+        self.period = Some(
+            self.period
+                .map_or(start, |period| period.saturating_add_signed(by).min(last)),
+        );
+    }
+
+    fn details(&self, set: &Examination, theme: Theme) -> Details {
+        if let Some(period) = self.walked_to() {
+            return period_details(theme, period);
+        }
+        match (self.topics.get(self.table.cursor), self.selected_cause(set)) {
+            (_, Some(cause)) => cause_details(set, theme, cause, self.selected_spread()),
+            (Some(Topic::File(file)), _) => files::file_details(set, theme, &set.files[*file]),
+            _ => {
+                let mut details = Details::new(theme, ["Trust"]);
+                if !set.is_loading() {
+                    details.say(
+                        "",
+                        &headline::trust(
+                            &set.session.context,
+                            set.totals.tally.count(|summary| summary.has_profile) > 0,
+                        ),
+                    );
+                }
+                details
+            }
+        }
+    }
+}
+
+fn cause_cells(set: &Examination, theme: Theme, cause: &Cause) -> Vec<Cell> {
+    let signer = cause.signer.as_deref().map(cells::short_signer);
+    vec![
+        vec![theme.outcome(cause.outcome())],
+        cells::text(theme, &grouped(cause.count), Tone::Strong),
+        cells::text(theme, &cause.title, Tone::Plain),
+        signer
+            .map(|signer| cells::claimed(theme, signer, cause.is_authentic))
+            .unwrap_or_default(),
+        cells::days(theme, cause.span),
+        cells::mark(theme, set.reviews.of_cause(cause)),
+    ]
+}
+
+fn file_cells(set: &Examination, theme: Theme, number: usize) -> Vec<Cell> {
+    let file = &set.files[number];
+    let title = if file.is_unread() {
+        "A file was not read"
+    } else {
+        "A file was of no use"
+    };
+    vec![
+        vec![theme.outcome(files::notice_outcome(file).unwrap_or(Outcome::Blocked))],
+        cells::text(theme, "1", Tone::Strong),
+        cells::text(theme, title, Tone::Plain),
+        cells::text(theme, cells::short_place(&file.name), Tone::Plain),
+        Vec::new(),
+        cells::mark(theme, set.reviews.of_unread_file(&file.name, file.digest)),
+    ]
+}
+
+fn cause_details(
+    set: &Examination,
+    theme: Theme,
+    cause: &Cause,
+    spread: Option<&Spread>,
+) -> Details {
+    let count = counted(
+        cause.count,
+        if cause.finding_kind().is_some() {
+            "finding"
+        } else {
+            "entry"
+        },
+    );
+    let mut details = Details::new(theme, [count.as_str()].into_iter().chain(cause.ids()));
+    let (sentence, advice) = match (cause.kind, set.example_of(cause)) {
+        (CauseKind::Finding(kind), _) => (kind.meaning, kind.advice),
+        (_, Some(example)) => (example.sentence.as_str(), example.advice.as_str()),
+        (CauseKind::Problem(rule) | CauseKind::Warning(rule), None) => (rule.text, rule.advice),
+    };
+    let lead = if cause.count > 1 && cause.rule().is_some() {
+        "The first: "
+    } else {
+        ""
+    };
+    details.say("", &format!("{lead}{sentence} {}", whereabouts(set, cause)));
+    if let Some(spread) = spread.filter(|_| cause.rule().is_some()) {
+        for (title, count) in &spread.findings {
+            details.say(
+                "led to",
+                &format!("{title}: {} of {}", grouped(*count), grouped(cause.count)),
+            );
+        }
+    }
+    details.say("next", advice);
+    if cause.unsearched > 0 {
+        details.say(
+            "but",
+            &format!(
+                "{} had only the known causes tried. Opening one searches in full.",
+                grouped(cause.unsearched)
+            ),
+        );
+    }
+    if let Some(review) = set.reviews.outdated(cause) {
+        details.say_first(&format!(
+            "It has gained entries since it was {}",
+            cells::mark_words(review)
+        ));
+    }
+    details.add_mark(set.reviews.of_cause(cause));
+    details
+}
+
+/// Such as `In day-20.jsonl, from 20 Aug 2026 02:11 to 02:19 UTC.`
+fn whereabouts(set: &Examination, cause: &Cause) -> String {
+    let (Some(&first), Some(&last)) = (cause.rows.first(), cause.rows.last()) else {
+        return String::new();
+    };
+    let name = |row| cells::short_place(set.file_of(row));
+    let when = cause
+        .span
+        .map(|span| format!(", {}", cells::span_words(span)))
+        .unwrap_or_default();
+    if set.file_of(first) == set.file_of(last) {
+        format!("In {}{when}.", name(first))
+    } else {
+        format!("In {} to {}{when}.", name(first), name(last))
+    }
+}
+
+fn period_details(theme: Theme, period: Period) -> Details {
+    let mut details = Details::new(theme, [period.query().as_str()]);
+    let entries = counted(period.all, "entry");
+    details.say(
+        "",
+        &format!("{entries}, and {} not verified.", grouped(period.problems)),
+    );
+    details.say(
+        "next",
+        "Enter lists them. h and l walk on, and Esc goes back to the causes.",
+    );
+    details
+}
+
+impl Page for Overview {
+    fn refresh(&mut self, set: &Examination) {
+        let selected = match self.topics.get(self.table.cursor) {
+            Some(Topic::Cause(id)) if self.table.cursor > 0 => Some(id.clone()),
+            _ => None,
+        };
+        let mut causes = set.audit.causes();
+        causes.retain(|cause| set.filter.holds_any(&cause.rows));
+        let warnings = causes.partition_point(|cause| !matches!(cause.kind, CauseKind::Warning(_)));
+        self.topics = causes
+            .iter()
+            .map(|cause| Topic::Cause(cause.id.clone()))
+            .collect();
+        let unread =
+            (0..set.files.len()).filter(|&file| files::notice_outcome(&set.files[file]).is_some());
+        self.topics
+            .splice(warnings..warnings, unread.map(Topic::File));
+        let is_selected =
+            |topic: &Topic| matches!(topic, Topic::Cause(id) if Some(id) == selected.as_ref());
+        self.table.cursor = self.topics.iter().position(is_selected).unwrap_or(0);
+        self.timeline = None;
+    }
+
+    fn draw(&mut self, set: &Examination, theme: Theme, area: Rect, buffer: &mut Buffer) {
+        if self.timeline.is_none() || self.chart_area.width != area.width {
+            self.chart_area = area;
+            self.make_timeline(set);
+        }
+        if let Some(cause) = self.selected_cause(set) {
+            self.study(set, cause);
+        }
+        let height = match area.height {
+            _ if self.chart().is_none() => 0,
+            ..17 => 0,
+            height => timeline::OTHER_ROWS + (height.saturating_sub(16) / 5).clamp(1, 6),
+        };
+        let [top, rest] =
+            Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]).areas(area);
+        self.chart_area = top;
+        if let Some(chart) = self.chart() {
+            chart.draw(theme, buffer);
+        }
+
+        let fits = [
+            Fit::Whole,
+            Fit::Number,
+            Fit::KeepStart,
+            Fit::Spare,
+            Fit::Whole,
+            Fit::Whole,
+        ];
+        let columns = fits.map(|fit| Column::new("", fit)).into();
+        let title = cells::text(theme, "Causes, worst first", Tone::Strong);
+        let pane = Pane {
+            title,
+            is_focused: self.period.is_none(),
+            ..Pane::default()
+        };
+        let causes: HashMap<_, _> = set
+            .audit
+            .causes()
+            .into_iter()
+            .map(|cause| (&cause.id, cause))
+            .collect();
+        let row = |index: usize| match &self.topics[index] {
+            Topic::Cause(id) => causes
+                .get(id)
+                .map(|cause| cause_cells(set, theme, cause))
+                .unwrap_or_default(),
+            Topic::File(file) => file_cells(set, theme, *file),
+        };
+        let if_empty = match set.filter.rows() {
+            _ if set.is_loading() => "No problem so far.",
+            Some(_) => "No selected entry has a problem.",
+            None => "No problem, no warning and no finding. 2 lists the entries.",
+        };
+        let [upper, lower] = details::split(rest, 6);
+        self.table.draw(
+            theme,
+            Listing {
+                pane,
+                columns,
+                length: self.topics.len(),
+                row: &row,
+                if_empty,
+            },
+            upper,
+            buffer,
+        );
+        self.details(set, theme).draw(lower, buffer);
+    }
+
+    fn table(&mut self) -> &mut Table {
+        &mut self.table
+    }
+
+    fn length(&self) -> usize {
+        self.topics.len().max(usize::from(self.period.is_some()))
+    }
+
+    fn item(&self, set: &Examination, index: usize) -> Item {
+        match (self.walked_to(), self.topics.get(index)) {
+            (Some(period), _) => Item::Period(period),
+            (_, Some(Topic::Cause(id))) => Item::Cause(id.clone()),
+            (_, Some(Topic::File(file))) => files::file_item(set, *file),
+            (None, None) => Item::Nothing("Nothing is selected."),
+        }
+    }
+
+    fn is_problem(&self, _: &Examination, _: usize) -> bool {
+        true
+    }
+
+    fn hints(&self) -> Vec<Action> {
+        vec![
+            Action::Mark,
+            Action::Filter,
+            Action::Write,
+            Action::TypeKey,
+            Action::Left,
+        ]
+    }
+
+    fn act(&mut self, action: Action, _: &Examination) -> bool {
+        match action {
+            Action::Left => self.walk(-1),
+            Action::Right => self.walk(1),
+            Action::Move(_) | Action::Back => return self.period.take().is_some(),
+            Action::Problem(_) | Action::Mark => {
+                self.period = None;
+                return false;
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn click(&mut self, at: Position) -> bool {
+        self.period = self.chart().and_then(|chart| chart.period_at(at));
+        self.period.is_some()
+    }
+}
