@@ -68,6 +68,7 @@ impl From<io::Error> for Halt {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::UnexpectedEof => Self::damaged("it is cut short"),
+            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => Self::damaged(error),
             _ => Self::Notice(NoticeKind::unreadable(error)),
         }
     }

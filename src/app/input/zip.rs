@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use tempfile::SpooledTempFile;
-use zip::ZipArchive;
 use zip::read::read_zipfile_from_stream;
 use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
 
 use super::spool::MEMORY_BYTES;
 use super::unpack::{Halt, Member, Unpacker};
@@ -79,26 +79,23 @@ impl Unpacker<'_> {
                 data_start.saturating_add(listed.compressed_size()),
             ));
             let path = String::from_utf8_lossy(listed.name_raw()).into_owned();
-            let refusal = match () {
-                () if listed.is_dir() && listed.size() == 0 => continue,
-                () if listed.encrypted() => Some("it is encrypted"),
-                () if listed.is_symlink() => Some("it is a link, not a file"),
-                () => None,
-            };
-            drop(listed);
-            if let Some(why) = refusal {
-                self.member(archive, &path, depth, Err(NoticeKind::not_read(why)))?;
+            if listed.is_dir() && listed.size() == 0 {
                 continue;
             }
-            match zip.by_index(index) {
-                Ok(mut member) => self.member(archive, &path, depth, Ok(&mut member))?,
-                Err(error @ (ZipError::Io(_) | ZipError::InvalidArchive(_))) => {
-                    return Err(error.into());
-                }
-                Err(error) => {
-                    self.member(archive, &path, depth, Err(NoticeKind::not_read(error)))?
-                }
+            let refusal = match listed.compression() {
+                _ if listed.encrypted() => Some("it is encrypted"),
+                _ if listed.is_symlink() => Some("it is a link, not a file"),
+                CompressionMethod::Stored | CompressionMethod::Deflated => None,
+                _ => Some("it is compressed in another way than deflate"),
+            };
+            drop(listed);
+            match refusal {
+                Some(why) => self.member(archive, &path, depth, Err(NoticeKind::not_read(why)))?,
+                None => self.member(archive, &path, depth, Ok(&mut zip.by_index(index)?))?,
             }
+        }
+        if zip.comment().contains(&b'{') {
+            self.member(archive, "(comment)", depth, Ok(&mut zip.comment()))?;
         }
         check_extents(extents, zip.central_directory_start())?;
         let tail = END_RECORD_BYTES + zip.comment().len();
