@@ -19,3 +19,4 @@ mod properties;
 mod reading;
 mod trust;
 mod unearned;
+mod recipes;
