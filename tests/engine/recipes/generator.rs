@@ -90,6 +90,16 @@ impl Layout {
         }
     }
 
+    /// How far it is from RFC 8785 over all but the signature. An unsigned member counts twice.
+    pub fn departures(&self) -> usize {
+        let is_own = |pointer: &str| self.signature.starts_with(pointer);
+        let unsigned = self
+            .exceptions
+            .iter()
+            .filter(|(_, pointer)| !is_own(pointer));
+        2 * unsigned.count() + self.style.len() + usize::from(!self.hash.is_empty())
+    }
+
     /// The recipe that a person would write for it.
     pub fn recipe(&self) -> String {
         let (prefix, alphabet) = self.encoding;

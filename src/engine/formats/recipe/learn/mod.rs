@@ -32,7 +32,7 @@ use crate::engine::trust::Trust;
 const MAX_SAMPLES: usize = 500;
 const MAX_SAMPLE_BYTES: usize = 4 << 20;
 /// The signature checks that all searches for a first fit may take together.
-const SEARCH_CHECKS: usize = 300_000;
+const SEARCH_CHECKS: usize = 400_000;
 /// Those that fitting the other samples may take.
 const FITTING_CHECKS: usize = 60_000;
 

@@ -11,6 +11,7 @@ use super::places::{Located, is_object_at, name_has, parent, places, readings};
 use crate::engine::formats::recipe::coverage::Coverage;
 use crate::engine::formats::recipe::encoding::Encoding;
 use crate::engine::formats::recipe::layout::{Hash, Wrapping};
+use crate::engine::formats::unknown::names_a_signature;
 use crate::engine::json::{Json, Path, lies_within};
 use crate::engine::trust::{PublicKey, Signature};
 
@@ -87,7 +88,7 @@ pub fn in_samples<'a>(
         for (rank, spot) in spots.iter().enumerate() {
             for (cost, coverage) in coverages(sample, &places, &spot.pointer) {
                 sites.push(Site {
-                    cost: cost + cost_of_rank(rank) + 2 * cost_of_rank(searched),
+                    cost: cost + cost_of_rank(rank) + cost_of_sample(searched),
                     sample,
                     spot: spot.clone(),
                     coverage,
@@ -103,6 +104,11 @@ pub fn in_samples<'a>(
     }
     tried.keys = all_keys.len();
     sites
+}
+
+/// Another sample helps only if the first was changed, which is rare.
+fn cost_of_sample(rank: usize) -> usize {
+    if rank == 0 { 0 } else { 4 + cost_of_rank(rank) }
 }
 
 fn cost_of_rank(rank: usize) -> usize {
@@ -167,23 +173,37 @@ fn coverages(sample: &Json, places: &[Located], signature: &str) -> Vec<(usize, 
 }
 
 fn object_cost(sample: &Json, object: &str, signature: &str) -> usize {
+    const UNLIKELY: usize = 5;
+    if !lies_within(signature, object) {
+        let around = parent(object);
+        if !lies_within(signature, around) || !is_object_at(sample, around) {
+            return UNLIKELY;
+        }
+        return if is_envelope(sample, around) { 0 } else { 2 };
+    }
     let holder = parent(signature);
-    if lies_within(signature, object) {
-        // A signature block seldom signs only itself, nor does a list of receipts sign them all.
-        let is_block = object == holder && name_has(object, &SIGNATURE_WORDS);
-        let is_near = object == holder || object == parent(holder);
-        return if is_block {
-            5
-        } else if is_near {
-            0
-        } else {
-            1
-        };
+    // A signature block seldom signs only itself.
+    if object == holder && name_has(object, &SIGNATURE_WORDS) {
+        return UNLIKELY;
     }
-    if lies_within(signature, parent(object)) && is_object_at(sample, parent(object)) {
-        return 1;
-    }
-    5
+    let is_far = object != holder && object != parent(holder);
+    usize::from(is_far) + 2 * usize::from(is_envelope(sample, object))
+}
+
+/// Whether one member is an object with more members than this one, and so likely the payload.
+fn is_envelope(sample: &Json, pointer: &str) -> bool {
+    let Some(object) = sample.at(pointer) else {
+        return false;
+    };
+    let width = object.children().count();
+    let mut inner = object
+        .children()
+        .filter(|(name, _)| !name.is_some_and(names_a_signature));
+    inner.any(|(_, member)| {
+        member
+            .as_object()
+            .is_some_and(|member| member.members().len() > width)
+    })
 }
 
 /// The signature's member, or a block around it, is omitted, blank or null. So may be each member
