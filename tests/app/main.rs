@@ -14,4 +14,5 @@ mod limits;
 mod manual;
 mod month;
 mod pty;
+mod recipes;
 mod terminal;

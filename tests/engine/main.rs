@@ -17,6 +17,6 @@ mod material;
 mod profile;
 mod properties;
 mod reading;
+mod recipes;
 mod trust;
 mod unearned;
-mod recipes;

@@ -44,6 +44,15 @@ Examples:
 
 Exit status: 0 all verified, 1 a rejection or a conflict, 2 could not do the job, 3 something unverified.";
 
+const LEARN_EXAMPLES: &str = "\
+Examples:
+  counterfoil learn samples.jsonl --key signer.pub > draft.toml
+  counterfoil verify ledger.jsonl --key signer.pub --recipe draft.toml
+
+Read the draft's comments before you use it.
+
+Exit status: 0 a draft was printed, 2 could not do the job, 3 nothing fits.";
+
 /// Inspect and verify signed receipts, offline
 ///
 /// With paths and no command it opens the inspector, or acts as `verify` when its output is not a terminal.
@@ -94,6 +103,17 @@ pub enum Command {
     /// Print the built-in EZA result profile
     #[command(after_help = "Example:\n  counterfoil profile > mine.toml")]
     Profile,
+    /// List the shipped recipes for other signed JSON, or print one
+    #[command(
+        after_help = "Examples:\n  counterfoil recipes\n  counterfoil recipes acta > mine.toml"
+    )]
+    Recipes {
+        /// A shipped recipe's name
+        name: Option<String>,
+    },
+    /// Draft a recipe from samples of an unknown layout; a draft is not a verdict
+    #[command(after_help = LEARN_EXAMPLES)]
+    Learn(Learn),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -161,6 +181,19 @@ pub struct Audit {
     pub csv: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Debug, Args)]
+pub struct Learn {
+    /// Files, logs, folders and archives with samples, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Try this Ed25519 public key, or the one in this file [default: those that the samples present]
+    #[arg(long, value_name = "KEY", allow_hyphen_values = true)]
+    pub key: Vec<String>,
+    /// Try the keys in this sar-keys.json or JWKS
+    #[arg(long, value_name = "FILE")]
+    pub key_list: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]

@@ -3,6 +3,7 @@
 mod args;
 mod audit;
 mod judge;
+mod recipes;
 mod tools;
 
 use std::io::{self, IsTerminal};
@@ -48,6 +49,9 @@ fn dispatch(arguments: Arguments) -> Result<Exit> {
             print(text.as_bytes())
         }
         Command::Profile => print(Profile::BUILT_IN.as_bytes()),
+        Command::Recipes { name: None } => recipes::list(),
+        Command::Recipes { name: Some(name) } => recipes::show(&name),
+        Command::Learn(arguments) => recipes::learn(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "counterfoil", &mut script);

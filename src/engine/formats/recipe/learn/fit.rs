@@ -9,7 +9,7 @@ use super::keys::Keyring;
 use super::places::{parent, places};
 use super::search::{self, Hit};
 use super::sites::{Finishes, Site, Spot};
-use super::{MAX_SAMPLES, Sample, styles};
+use super::{Sample, styles};
 use crate::engine::formats::recipe::coverage::Coverage;
 use crate::engine::formats::recipe::encoding::Alphabet;
 use crate::engine::json::{Json, Path, Visit, lies_within};
@@ -237,7 +237,7 @@ fn receipts_in(samples: &[Sample], guess: &Guess) -> Vec<Found> {
         };
         let before = receipts.len();
         sample.value.walk(&Path::Root(""), &mut |path, value| {
-            if receipts.len() >= MAX_SAMPLES.max(before + 1) {
+            if receipts.len() >= Sample::LIMIT.max(before + 1) {
                 return Visit::Skip;
             }
             if guess.signature_in(value).is_none() || value.at(&guess.coverage.signed).is_none() {

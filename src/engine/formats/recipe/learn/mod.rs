@@ -28,8 +28,7 @@ use crate::engine::report::Document;
 use crate::engine::statement::Statement;
 use crate::engine::trust::Trust;
 
-/// Later samples are left out, since they would add time and little else.
-const MAX_SAMPLES: usize = 500;
+/// Samples beyond this many bytes are left out.
 const MAX_SAMPLE_BYTES: usize = 4 << 20;
 /// The signature checks that all searches for a first fit may take together.
 const SEARCH_CHECKS: usize = 400_000;
@@ -43,6 +42,11 @@ pub struct Sample {
     pub name: String,
     /// The value, as [`Entry::unsupported_sample`](crate::Entry::unsupported_sample) gives it.
     pub value: Json,
+}
+
+impl Sample {
+    /// No more than this many are used. Later ones would add time and little else.
+    pub const LIMIT: usize = 500;
 }
 
 /// A recipe under which the signatures of some samples hold. It says nothing of whether they are
@@ -121,7 +125,7 @@ pub fn learn(
 fn smallest_first(samples: &[Sample]) -> (&[Sample], Vec<usize>) {
     let mut sizes = Vec::new();
     let mut total = 0;
-    for sample in samples.iter().take(MAX_SAMPLES) {
+    for sample in samples.iter().take(Sample::LIMIT) {
         let size = sample.value.canonical().len();
         total += size;
         if total > MAX_SAMPLE_BYTES && !sizes.is_empty() {

@@ -33,7 +33,7 @@ fn comments(draft: &Description, fit: &Fit, samples: &[Sample], keyring: &Keyrin
         fit.receipts.len()
     )];
     let considered = fit.receipts.last().map_or(0, |last| last.sample + 1);
-    if considered < samples.len() || fit.receipts.len() >= super::MAX_SAMPLES {
+    if considered < samples.len() || fit.receipts.len() >= Sample::LIMIT {
         lines.push("Any later samples were not looked at.".to_owned());
     }
     if keyring.is_empty() {
