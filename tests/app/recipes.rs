@@ -59,11 +59,7 @@ fn with_no_draft_it_says_why_and_prints_nothing() {
             "1 possible signature under 1 key",
         ),
         (foreign, 3, "add --key"),
-        (
-            format!("{unsigned} {KEY}"),
-            3,
-            "none is an Ed25519 signature",
-        ),
+        (format!("{unsigned} {KEY}"), 3, "found no Ed25519 signature"),
         (
             format!("fixtures/other/token.jws {KEY}"),
             3,

@@ -125,7 +125,7 @@ fn samples_in(located: Located) -> Vec<Sample> {
 
 fn failure(tried: &NoDraft) -> Vec<String> {
     if tried.signatures == 0 {
-        let line = "no recipe fits: it tried each string as hex, base64 and base58, and none is an Ed25519 signature";
+        let line = "no recipe fits: it tried strings as hex, base64 and base58, and found no Ed25519 signature";
         return vec![line.to_owned()];
     }
     if tried.keys == 0 {

@@ -1,9 +1,11 @@
 //! The values in a sample, and what their names and spellings suggest.
 
 use crate::engine::formats::recipe::encoding::{Alphabet, Encoding};
+use crate::engine::formats::unknown::names_a_signature;
 use crate::engine::json::{Json, Path, tokens};
 
 const MAX_PLACES: usize = 2000;
+const KEPT_FOR_SIGNATURES: usize = 16;
 const MAX_POINTER_BYTES: usize = 512;
 /// The later elements of an array are taken to be like the first.
 const MAX_ELEMENTS: usize = 8;
@@ -24,8 +26,12 @@ pub fn places(root: &Json) -> Vec<Located<'_>> {
     while let Some(parent) = places.get(next) {
         let value = parent.value;
         let base = parent.pointer.clone();
-        let room = MAX_PLACES - places.len();
-        for (index, (name, value)) in value.children().enumerate().take(room) {
+        for (index, (name, value)) in value.children().enumerate() {
+            // A signature tends to come last, so some room is kept for it.
+            let is_signature = name.is_some_and(names_a_signature);
+            if places.len() >= MAX_PLACES + if is_signature { KEPT_FOR_SIGNATURES } else { 0 } {
+                continue;
+            }
             if name.is_none() && index == MAX_ELEMENTS {
                 break;
             }
@@ -78,7 +84,12 @@ pub fn readings(text: &str, length: usize) -> Vec<(Encoding, Vec<u8>)> {
     };
     let mut readings = Vec::new();
     for alphabet in [Alphabet::Hex, likelier, other, Alphabet::Base58] {
-        let reading = (0..=MAX_PREFIX).find_map(|at| {
+        let most_digits = match alphabet {
+            Alphabet::Hex => length * 2,
+            _ => length * 11 / 8 + 1,
+        };
+        let shortest_prefix = text.len().saturating_sub(most_digits);
+        let reading = (shortest_prefix..=MAX_PREFIX).find_map(|at| {
             let (prefix, digits) = text.split_at_checked(at)?;
             let bytes = alphabet.decode(digits)?;
             let prefix = prefix.to_owned();

@@ -17,6 +17,8 @@ use crate::engine::trust::PublicKey;
 const MAX_COST: usize = 80;
 /// How many coverages are shared out among the threads at a time.
 const BATCH: usize = 64;
+/// Listing an object's members takes about as long as writing it this many times.
+const WRITES_TO_PREPARE: usize = 32;
 
 /// A layout under which one sample's signature holds.
 pub struct Hit<'a> {
@@ -61,10 +63,12 @@ pub fn first_hit<'a>(sites: &[Site<'a>], budget: &mut Budget) -> Option<Hit<'a>>
 
 fn prepare(site: &Site, budget: &mut Budget) -> Prepared {
     let part = site.coverage.signed_part(site.sample).unwrap_or(Json::Null);
+    let length = part.canonical().len();
+    budget.spend(length, WRITES_TO_PREPARE, 0);
     Prepared {
         exceptions: Exceptions::new(&site.coverage, site.sample, &site.spot.pointer, site.known),
         styles: styles::distinct_for(&part, budget),
-        length: part.canonical().len(),
+        length,
     }
 }
 
