@@ -1,120 +1,106 @@
 //! Findings across receipts.
 
-use counterfoil::Detail;
-use counterfoil::join::{Actions, Anomaly, Contribution, Join};
+use counterfoil::{Context, Status, finding_kinds};
 use serde_json::{Value, json};
 use support::mint::*;
 
+use crate::audit::{audit_of, done, judged};
 use crate::common::*;
 
-fn join(entries: &[Value], material: &[Value]) -> Actions {
-    let mut context = bare(&["evaluator", "executor"]);
-    context.material = supplying(material).material;
-    let mut join = Join::default();
-    for (number, entry) in (0..).zip(counterfoil::entries(json!(entries).to_string().as_bytes())) {
-        join.add(
-            number,
-            Contribution::of(&entry, &entry.verify(&context, Detail::Problems)),
-        );
-    }
-    join.finish(&context.material)
+/// Such as `1 conflict, 2 duplicate`.
+fn found_under(entries: &[Value], context: &Context) -> String {
+    let audit = audit_of(entries, context);
+    let causes = audit.causes().into_iter();
+    let counts =
+        causes.filter_map(|cause| Some(format!("{} {}", cause.count, cause.finding_kind()?.id)));
+    Vec::from_iter(counts).join(", ")
 }
 
-fn found(entries: &[Value]) -> String {
-    join(entries, &[])
-        .counts()
-        .iter()
-        .map(|(anomaly, count)| format!("{count} {}", anomaly.id()))
-        .collect::<Vec<_>>()
-        .join(", ")
+#[track_caller]
+fn assert_finds(entries: &[Value], expected: &str) {
+    assert_eq!(found_under(entries, &trusting()), expected);
 }
 
-fn judged(action: u32, state: &str) -> Value {
-    evaluated(&evaluation(&action_ref(action), state))
+fn proceeded_at(time: &str) -> Value {
+    let core = outcome(&action_ref(1), "PROCEEDED");
+    Key::named("executor").record(&with(&core, "/recorded_at", time))
 }
 
-fn done(action: u32, state: &str) -> Value {
-    Key::named("executor").record(&outcome(&action_ref(action), state))
+fn edited(action: u32) -> Value {
+    with(&judged(action, "FAIL"), "/evaluation_state", "PASS")
 }
 
 #[test]
-fn each_anomaly() {
-    let at = |time| {
-        Key::named("executor").record(&with(
-            &outcome(&action_ref(1), "PROCEEDED"),
-            "/recorded_at",
-            time,
-        ))
-    };
-    let second_opinion = evaluated(&with(
-        &evaluation(&action_ref(1), "FAIL"),
-        "/evaluator_id",
-        "agent:second",
-    ));
-    assert_eq!(
-        found(&[
+fn sound_pairs_and_sets_of_one_kind_have_none() {
+    assert_finds(
+        &[
             judged(1, "PASS"),
             done(1, "PROCEEDED"),
             judged(2, "FAIL"),
-            done(2, "BLOCKED")
-        ]),
-        ""
+            done(2, "BLOCKED"),
+        ],
+        "",
     );
-    assert_eq!(
-        found(&[judged(1, "PASS"), judged(2, "PASS"), second_opinion]),
-        ""
+    assert_finds(&[done(1, "BLOCKED")], "");
+    assert_finds(&[judged(1, "PASS")], "");
+    assert_finds(
+        &[judged(1, "PASS"), proceeded_at("2026-08-14T11:30:00+02:00")],
+        "",
     );
-    assert_eq!(found(&[done(1, "BLOCKED")]), "");
-    assert_eq!(found(&[judged(1, "PASS")]), "");
-    assert_eq!(
-        found(&[judged(1, "PASS"), at("2026-08-14T11:30:00+02:00")]),
-        ""
+}
+
+#[test]
+fn one_signer_may_sign_once() {
+    assert_finds(
+        &[judged(1, "PASS"), judged(1, "FAIL"), judged(1, "PASS")],
+        "1 conflict, 1 duplicate",
     );
-    assert_eq!(
-        found(&[judged(1, "PASS"), judged(1, "FAIL"), judged(1, "PASS")]),
-        "1 conflict, 1 duplicate"
+    assert_finds(&[done(1, "BLOCKED"), done(1, "FAILED")], "1 conflict");
+    assert_finds(
+        &[judged(1, "PASS"), judged(1, "PASS"), judged(1, "PASS")],
+        "1 duplicate",
     );
-    assert_eq!(
-        found(&[done(1, "BLOCKED"), done(1, "FAILED")]),
-        "1 conflict"
+
+    let second = with(
+        &evaluation(&action_ref(1), "FAIL"),
+        "/evaluator_id",
+        "agent:second",
     );
-    assert_eq!(
-        found(&[judged(1, "PASS"), judged(1, "PASS"), judged(1, "PASS")]),
-        "1 duplicate"
+    let entries = [judged(1, "PASS"), evaluated(&second)];
+    assert_eq!(found_under(&entries, &bare(&["evaluator"])), "");
+}
+
+#[test]
+fn an_outcome_is_held_to_its_evaluation() {
+    assert_finds(
+        &[judged(1, "INDETERMINATE"), done(1, "PROCEEDED")],
+        "1 proceeded_without_pass",
     );
-    assert_eq!(
-        found(&[judged(1, "INDETERMINATE"), done(1, "PROCEEDED")]),
-        "1 proceeded_without_pass"
+    assert_finds(
+        &[edited(1), done(1, "PROCEEDED")],
+        "1 proceeded_on_rejected",
     );
-    assert_eq!(
-        found(&[judged(1, "PASS"), at("2026-08-14T11:29:59+02:00")]),
-        "1 outcome_before_evaluation"
+    assert_finds(&[edited(1), judged(1, "PASS"), done(1, "PROCEEDED")], "");
+    assert_finds(
+        &[judged(1, "PASS"), proceeded_at("2026-08-14T11:29:59+02:00")],
+        "1 outcome_before_evaluation",
     );
-    assert_eq!(
-        found(&[
-            judged(1, "PASS"),
-            evaluated(&outcome(&action_ref(1), "PROCEEDED"))
-        ]),
-        "1 same_key"
+
+    let both = [
+        judged(1, "PASS"),
+        evaluated(&outcome(&action_ref(1), "PROCEEDED")),
+    ];
+    assert_eq!(found_under(&both, &bare(&["evaluator"])), "1 same_key");
+}
+
+#[test]
+fn a_half_is_missing_only_if_no_entry_of_any_status_is_it() {
+    assert_finds(&[done(1, "PROCEEDED")], "1 missing_evaluation");
+    assert_finds(
+        &[judged(1, "PASS"), judged(3, "PASS"), done(2, "BLOCKED")],
+        "1 missing_evaluation, 2 missing_outcome",
     );
-    assert_eq!(found(&[done(1, "PROCEEDED")]), "1 missing_evaluation");
-    assert_eq!(
-        found(&[judged(1, "PASS"), judged(3, "PASS"), done(2, "BLOCKED")]),
-        "1 missing_evaluation, 2 missing_outcome"
-    );
-    let both = join(
-        &[judged(1, "FAIL"), judged(1, "FAIL"), done(1, "PROCEEDED")],
-        &[],
-    );
-    assert_eq!(
-        both.list()[0].anomalies().collect::<Vec<_>>(),
-        [Anomaly::ProceededWithoutPass, Anomaly::Duplicate]
-    );
-    assert!(
-        Anomaly::ALL
-            .iter()
-            .all(|anomaly| anomaly.meaning().ends_with('.'))
-    );
+    assert_finds(&[edited(1), done(1, "BLOCKED")], "");
 }
 
 #[test]
@@ -125,77 +111,107 @@ fn only_a_sound_signature_joins_whatever_else_fails() {
         with(&judged(1, "FAIL"), "/signature/key_id", "x"),
         Key::named("stranger").record(&evaluation(&action_ref(1), "FAIL")),
     ] {
-        assert_eq!(found(&[pass.clone(), doubted]), "");
+        assert_finds(&[pass.clone(), doubted], "");
     }
-    assert_eq!(found(&[pass, judged(1, "MAYBE")]), "1 conflict");
-    let odd = join(
-        &["PASS", "FAIL"].map(|state| evaluated(&evaluation("order 7", state))),
-        &[],
-    );
-    assert_eq!(
-        odd.with(Anomaly::Conflict)
-            .map(|action| action.action_ref.to_string())
-            .collect::<Vec<_>>(),
-        ["order 7"]
-    );
+    assert_finds(&[pass, judged(1, "MAYBE")], "1 conflict");
 
-    let context = listing(trusting(), &[]);
-    let entry = counterfoil::entries(done(1, "PROCEEDED").to_string().as_bytes())
-        .next()
-        .unwrap();
-    let (mut join, warned) = (Join::default(), entry.verify(&context, Detail::Problems));
-    assert_eq!(
-        (problems(&warned).as_str(), warned.action_ref()),
-        ("warn signature.key_listed", Some(&*action_ref(1)))
-    );
-    join.add(0, Contribution::of(&entry, &warned));
-    assert_eq!(join.finish(&context.material).list().len(), 1);
+    let odd = ["PASS", "FAIL"].map(|state| evaluated(&evaluation("order 7", state)));
+    let audit = audit_of(&odd, &trusting());
+    assert_eq!(audit.finding_id(&audit.findings()[0]), "conflict order 7");
 }
 
 #[test]
-fn actions_come_in_input_order_with_their_entries() {
-    let actions = join(
-        &[
-            judged(3, "PASS"),
-            done(2, "BLOCKED"),
-            done(3, "PROCEEDED"),
-            judged(1, "PASS"),
-            judged(2, "FAIL"),
-        ],
-        &[],
+fn a_witness_may_give_one_verdict_on_a_task() {
+    let witness = Key::named("witness");
+    let pass = witness.sar(&sar_core("task"));
+    let fail = witness.sar(&with(&sar_core("task"), "/verdict", "FAIL"));
+    let found = found_under(&[pass.clone(), fail, pass], &witnessing());
+    assert_eq!(found, "1 verdicts_differ, 1 duplicate");
+}
+
+#[test]
+fn a_conflict_and_newer_bindings_limit_the_status() {
+    let conflict = audit_of(&[judged(1, "PASS"), judged(1, "FAIL")], &trusting());
+    assert_eq!(conflict.count(Status::Verified), 2);
+    assert_eq!(conflict.status(), Status::Rejected);
+
+    let publisher = Key::named("publisher");
+    let bindings = |version| {
+        publisher.record(&publisher.bindings(version, &[(EVALUATOR, &Key::named("evaluator"))]))
+    };
+    let mut context = trusting();
+    context
+        .trust
+        .set_bindings(bindings(2).to_string().as_bytes(), "bindings")
+        .unwrap();
+    assert_eq!(
+        audit_of(&[bindings(2)], &context).status(),
+        Status::Verified
     );
-    let listed: Vec<_> = actions
-        .list()
-        .iter()
-        .map(|action| (action.action_ref.to_string(), actions.entries(action)))
-        .collect();
+    assert_eq!(
+        audit_of(&[bindings(3)], &context).status(),
+        Status::Unverified
+    );
+
+    let limiting = finding_kinds()
+        .into_iter()
+        .filter(|kind| kind.at_best != Status::Verified);
+    let ids: Vec<_> = limiting.map(|kind| kind.id).collect();
+    assert!(
+        ids.contains(&"conflict") && !ids.contains(&"duplicate"),
+        "{ids:?}"
+    );
+}
+
+#[test]
+fn actions_come_in_input_order_with_their_entries_and_findings() {
+    let entries = [
+        judged(3, "PASS"),
+        done(2, "PROCEEDED"),
+        done(3, "PROCEEDED"),
+        judged(1, "PASS"),
+        edited(2),
+    ];
+    let audit = audit_of(&entries, &trusting());
+    let mut listed = Vec::new();
+    for action in (0..).map_while(|number| audit.action(number)) {
+        let findings = audit
+            .findings_about(action.subject)
+            .map(|finding| finding.kind.id);
+        listed.push((
+            action.subject.to_string(),
+            action.rows,
+            Vec::from_iter(findings),
+        ));
+    }
     assert_eq!(
         listed,
         [
-            (action_ref(3), &[0, 2][..]),
-            (action_ref(1), &[3]),
-            (action_ref(2), &[4, 1])
+            (action_ref(3), &[0, 2][..], vec![]),
+            (action_ref(2), &[1, 4], vec!["proceeded_on_rejected"]),
+            (action_ref(1), &[3], vec!["missing_outcome"]),
         ]
     );
+    let counts = (0..5).map(|row| audit.findings_of(row).count());
+    assert_eq!(Vec::from_iter(counts), [0, 1, 0, 1, 1]);
 }
 
 #[test]
-fn a_commitment_that_no_record_names() {
-    let [named, given, wrapped] = ["a", "b", "c"].map(|order| Action::new(&report_order(order)));
-    let receipt = evaluated(&evaluation(&named.action_ref, "PASS"));
-    let material = [
-        named.material.clone(),
-        given.material.clone(),
-        given.ledger(&json!({}))[0].clone(),
+fn a_commitment_that_no_entry_of_any_status_names() {
+    let [named, forged, withheld] = ["a", "b", "c"].map(|order| Action::new(&report_order(order)));
+    let entries = [
+        evaluated(&evaluation(&named.action_ref, "PASS")),
+        Key::named("stranger").record(&evaluation(&forged.action_ref, "PASS")),
     ];
-    let actions = join(
-        &[json!({"receipt": receipt, "next": wrapped.material})],
-        &material,
+    let [again, _] = withheld.ledger(&json!({}));
+    let context = supplying(&[named.material, forged.material, withheld.material, again]);
+    let audit = audit_of(&entries, &context);
+    let ids = audit
+        .findings()
+        .iter()
+        .map(|finding| audit.finding_id(finding));
+    assert_eq!(
+        Vec::from_iter(ids),
+        [format!("unreceipted_action {}", withheld.action_ref)]
     );
-    let mut unnamed: Vec<_> = actions
-        .with(Anomaly::UnreceiptedAction)
-        .map(|action| action.action_ref.to_string())
-        .collect();
-    unnamed.sort_by_key(|action| *action != given.action_ref);
-    assert_eq!(unnamed, [given.action_ref, wrapped.action_ref]);
 }

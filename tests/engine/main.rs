@@ -3,11 +3,13 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
 
 mod acceptance;
+mod audit;
 mod cases;
 mod checks;
 mod common;
 mod diagnosis;
 mod entries;
+mod findings;
 mod forgery;
 mod generate;
 mod json;
@@ -16,6 +18,7 @@ mod layout;
 mod material;
 mod profile;
 mod properties;
+mod query;
 mod reading;
 mod recipes;
 mod trust;

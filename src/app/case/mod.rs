@@ -5,6 +5,7 @@
 //! an audit.
 
 mod file;
+mod key;
 mod marks;
 mod paths;
 mod reviews;

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use toml_edit::{Array, DocumentMut, InlineTable, Table, Value, value};
+use toml_edit::{Array, DocumentMut, Table, Value, value};
 
+use super::key::{KeySource, StoredKey};
 use super::paths::{restored, stored};
 use crate::app::session::{Options, parse_literal, split_name};
 use crate::{KeyUse, Recipe};
@@ -30,69 +31,6 @@ pub struct StoredOptions {
     recipe: Vec<String>,
     skip: Vec<String>,
     strict: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "KeyMembers")]
-struct StoredKey {
-    signer: Option<String>,
-    source: KeySource,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum KeySource {
-    File(String),
-    Literal(String),
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct KeyMembers {
-    signer: Option<String>,
-    file: Option<String>,
-    literal: Option<String>,
-}
-
-impl TryFrom<KeyMembers> for StoredKey {
-    type Error = &'static str;
-
-    fn try_from(members: KeyMembers) -> Result<Self, Self::Error> {
-        let source = match (members.file, members.literal) {
-            (Some(file), None) => KeySource::File(file),
-            (None, Some(literal)) => KeySource::Literal(literal),
-            _ => return Err("a key needs one of `file` and `literal`"),
-        };
-        Ok(Self {
-            signer: members.signer,
-            source,
-        })
-    }
-}
-
-impl StoredKey {
-    /// The key as the command line would give it.
-    fn argument(&self, folder: &Path) -> String {
-        let key = match &self.source {
-            KeySource::File(file) => restored(folder, file).display().to_string(),
-            KeySource::Literal(literal) => literal.clone(),
-        };
-        match &self.signer {
-            Some(signer) => format!("{signer}={key}"),
-            None => key,
-        }
-    }
-
-    fn to_toml(&self) -> Value {
-        let mut table = InlineTable::new();
-        if let Some(signer) = &self.signer {
-            table.insert("signer", signer.into());
-        }
-        match &self.source {
-            KeySource::File(file) => table.insert("file", file.into()),
-            KeySource::Literal(literal) => table.insert("literal", literal.into()),
-        };
-        table.into()
-    }
 }
 
 impl Setup {

@@ -117,7 +117,7 @@ impl Cause {
             rows: Vec::new(),
             findings: 0..0,
         };
-        cause.title = match &traits.diagnosis_title {
+        cause.title = match &traits.cause_title {
             Some(title) => title.clone(),
             None => cause.general_title().to_owned(),
         };
@@ -134,10 +134,12 @@ impl Cause {
             .collect();
         rows.sort_unstable();
         rows.dedup();
-        // A finding rests on the word of its authentic records.
+        // A rejected entry is what the finding is about, and not who did it.
         let all = rows.iter().map(|&row| table.row(row).traits);
         let mut signers = all
-            .filter(|traits| traits.summary.is_authentic)
+            .filter(|traits| {
+                traits.summary.is_authentic && traits.summary.status != Status::Rejected
+            })
             .map(Traits::signer);
         let signer = signers.next().flatten();
         let signer = signer.filter(|&first| signers.all(|other| other == Some(first)));
@@ -234,7 +236,7 @@ impl Causes {
         let entry = self.0.entry(id_of(rule, traits));
         let number = entry.index();
         let cause = entry.or_insert_with_key(|id| Cause::of_traits(id.clone(), rule, traits));
-        if traits.diagnosis_title.as_ref() != Some(&cause.title) {
+        if traits.cause_title.as_ref() != Some(&cause.title) {
             cause.title = cause.general_title().to_owned();
         }
         cause.is_authentic &= traits.vouches_for(Fact::Signer);

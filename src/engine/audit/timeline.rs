@@ -238,7 +238,7 @@ impl Timeline {
 /// Anyone can write any time in a rejected entry, and one from 1970 would squeeze a month into a
 /// single period. So a time counts only if it is near the middle nine tenths.
 fn span_without_outliers(times: impl Iterator<Item = Time> + Clone) -> Option<Span> {
-    let step = times.size_hint().1.unwrap_or(0) / SAMPLES + 1;
+    let step = times.clone().count() / SAMPLES + 1;
     let mut samples: Vec<_> = times.clone().step_by(step).map(Time::unix).collect();
     samples.sort_unstable();
     let trimmed = if samples.len() < 4 {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Summary;
 use crate::engine::digest::Digest;
 use crate::engine::json::Text;
-use crate::engine::report::{DifferenceKind, Fact, Link, Report};
+use crate::engine::report::{DifferenceKind, Fact, Link, Outcome, Report};
 use crate::engine::time::Time;
 use crate::engine::trust::{Role, TrustedKey};
 
@@ -60,7 +60,7 @@ pub struct Traits {
     pub diagnosis: Vec<&'static DifferenceKind>,
     /// Whether a diagnosis could have looked into it, and no full search was made.
     pub is_unsearched: bool,
-    pub(in crate::engine) diagnosis_title: Option<String>,
+    pub(in crate::engine) cause_title: Option<String>,
     pub(in crate::engine) role: Option<Role>,
     signer: Option<Text>,
     says: Option<Text>,
@@ -71,22 +71,28 @@ pub struct Traits {
 impl Traits {
     fn of(report: &Report) -> Self {
         let mut diagnosis = Vec::new();
-        let mut diagnosis_title = None;
+        let mut cause_title = None;
         for difference in report.diagnosis().differences() {
             if !diagnosis.contains(&difference.kind) {
                 diagnosis.push(difference.kind);
             }
-            diagnosis_title = diagnosis_title.or(difference.title.clone());
+            cause_title = cause_title.or(difference.title.clone());
         }
         let facts = &report.facts;
+        let summary = Summary::of(report);
+        if let Some((rule, words)) = facts.cause_title
+            && summary.first_problem == Some((rule, Outcome::Fail))
+        {
+            cause_title = Some(words.to_owned());
+        }
         Self {
-            summary: Summary::of(report),
+            summary,
             key: report.key().cloned(),
             is_unsearched: report.is_diagnosable()
                 && diagnosis.is_empty()
                 && report.diagnosis().tried.is_none(),
             diagnosis,
-            diagnosis_title,
+            cause_title,
             role: facts.role,
             signer: facts.signer.clone(),
             says: facts.says.clone(),

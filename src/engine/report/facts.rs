@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::Lead;
+use super::{Lead, Rule};
 use crate::engine::digest::Digest;
 use crate::engine::json::{Json, Text};
 use crate::engine::statement::Statement;
@@ -53,6 +53,8 @@ pub struct Facts {
     pub profile: Option<Text>,
     /// What else the verdict rests on, in a few words each.
     pub basis: Vec<Cow<'static, str>>,
+    /// Plainer words than a rule's own for its failure, to head a cause with.
+    pub cause_title: Option<(&'static Rule, &'static str)>,
     pub statement: Option<Arc<Statement>>,
     pub signature: Option<Signature>,
     /// The key that should have verified, when none did.

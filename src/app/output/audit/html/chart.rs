@@ -46,7 +46,7 @@ impl Chart {
             .step_by(step)
             .map(|(number, period)| {
                 (
-                    percent(100.0 * number as f64 / periods.len() as f64),
+                    percent(room(&timeline) * number as f64),
                     timeline.unit.label(period.start),
                 )
             });
@@ -85,7 +85,7 @@ impl Chart {
 
 fn bars(timeline: &Timeline, counts: &[usize]) -> Vec<Bar> {
     let peak = counts.iter().copied().max().unwrap_or(0) as f64;
-    let room = 100.0 / counts.len() as f64;
+    let room = room(timeline);
     let mut bars = Vec::new();
     for (number, (period, &count)) in timeline.periods.iter().zip(counts).enumerate() {
         if count == 0 {
@@ -101,6 +101,11 @@ fn bars(timeline: &Timeline, counts: &[usize]) -> Vec<Bar> {
         });
     }
     bars
+}
+
+/// The width of a period. A lone one does not fill the chart.
+fn room(timeline: &Timeline) -> f64 {
+    100.0 / timeline.periods.len().max(MAX_TICKS) as f64
 }
 
 fn percent(value: f64) -> String {

@@ -186,6 +186,8 @@ fn subject(plan: &Plan) -> String {
 
 fn totals(workpapers: &Workpapers) -> [Total; 5] {
     let audit = workpapers.audit;
+    let findings = audit.findings().len();
+    let unread = workpapers.totals.unread();
     let of_status = |label, status| Total {
         label,
         look: status_look(status).name(),
@@ -196,14 +198,18 @@ fn totals(workpapers: &Workpapers) -> [Total; 5] {
         of_status("unverified", Status::Unverified),
         of_status("verified, as evidence only", Status::Verified),
         Total {
-            label: "findings",
+            label: if findings == 1 { "finding" } else { "findings" },
             look: "warn",
-            count: audit.findings().len(),
+            count: findings,
         },
         Total {
-            label: "files unread",
+            label: if unread == 1 {
+                "file unread"
+            } else {
+                "files unread"
+            },
             look: "blocked",
-            count: workpapers.unread_files().len(),
+            count: unread,
         },
     ]
 }

@@ -137,6 +137,9 @@ fn check_against_spec(checklist: &mut Checklist, target: &Target, spec: &Spec) {
         Some(earned) => {
             compare_state(checklist, target, earned.state, || earned.evidence.clone());
             checklist.facts.basis.push("output is unsigned".into());
+            if target.record.text("evaluation_state") == Some("PASS") {
+                checklist.facts.cause_title = Some((&STATE, "A PASS that its output did not earn"));
+            }
         }
     }
     compare_reason(checklist, target, None, || {
