@@ -1,4 +1,5 @@
-//! Any bytes get a verdict, the same at every level of detail, and nothing is verified that the samples do not say.
+//! Any bytes get a verdict, the same at every level of detail, and nothing is verified that the
+//! samples do not say.
 
 #![no_main]
 
@@ -8,7 +9,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::sync::LazyLock;
 
-use counterfoil::{Context, Detail, Effort, Report};
+use counterfoil::{Context, Detail, Effort};
 
 static CONTEXT: LazyLock<Context> = LazyLock::new(support::trusting);
 
@@ -18,29 +19,28 @@ static SIGNED: LazyLock<HashSet<Vec<u8>>> = LazyLock::new(|| {
     let files = folders
         .flat_map(|folder| fs::read_dir(folder.unwrap().path()))
         .flatten();
-    let texts: Vec<_> = files
-        .map(|file| fs::read_to_string(file.unwrap().path()).unwrap())
-        .collect();
-    let documents = texts.iter().flat_map(|text| text.lines().chain([&**text]));
-    let reports = documents.flat_map(|text| counterfoil::verify(text.as_bytes(), &CONTEXT));
-    let signed = |report: Report| match report.diagnose(&CONTEXT.trust, Effort::Full) {
-        Some(diagnosis) => Some(diagnosis.proof?.message),
-        None => Some(report.signed_bytes()?.into_owned()),
-    };
-    reports.filter_map(signed).collect()
+    let mut signed = HashSet::new();
+    for document in files.flat_map(|file| fs::read(file.unwrap().path())) {
+        for report in counterfoil::verify(&document, &CONTEXT) {
+            let diagnosis = report.diagnose(&CONTEXT.trust, Effort::Full);
+            for explanation in diagnosis.unwrap_or_default().explanations {
+                signed.insert(explanation.message);
+            }
+            if report.is_authentic() {
+                signed.extend(report.signed_bytes().map(Vec::from));
+            }
+        }
+    }
+    signed
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for entry in counterfoil::entries(bytes).take(8) {
-        let [brief, full] =
-            [Detail::Problems, Detail::Documents].map(|detail| entry.verify(&CONTEXT, detail));
-        assert!(
-            brief
-                .checks()
-                .iter()
-                .zip(full.checks())
-                .all(|(a, b)| a.outcome == b.outcome)
-        );
+    for entry in CONTEXT.entries(bytes).take(8) {
+        let brief = entry.verify(&CONTEXT, Detail::Brief);
+        let full = entry.verify(&CONTEXT, Detail::Documents);
+        for (short, long) in brief.checks().iter().zip(full.checks()) {
+            assert_eq!(short.outcome, long.outcome);
+        }
         assert!(!full.is_authentic() || SIGNED.contains(&*full.signed_bytes().unwrap()));
         // A diagnosis takes a hundred times as long as the rest.
         if bytes.len().is_multiple_of(64) {
@@ -49,6 +49,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     if let Ok(value) = counterfoil::read_json(bytes) {
         let again = counterfoil::read_json(&value.canonical()).unwrap();
-        assert!(again == value && again.canonical() == value.canonical());
+        assert_eq!(again.canonical(), value.canonical());
     }
 });

@@ -1,4 +1,5 @@
-//! The inspector opens any file, takes any keys at any size, and draws no character that a terminal would obey.
+//! The inspector opens any file, takes any keys at any size, and draws no character that a
+//! terminal would obey.
 
 #![no_main]
 
@@ -9,7 +10,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use ::support::driver;
 use counterfoil::Report;
 use counterfoil::app::inspector::keys;
-use counterfoil::app::present::gate::is_hidden;
+use counterfoil::app::present::escape::is_hidden;
 use crossterm::event::{Event, MouseButton, MouseEventKind};
 
 const TRUST: &str = concat!("--key ", include_str!("../../fixtures/keys/evidence.pub"));

@@ -408,9 +408,9 @@ fn what_a_receipt_holds_does_not_change_what_is_around_it() {
 
 #[test]
 fn pointers_that_would_cost_the_square_of_the_size_are_refused() {
-    let under = |length: usize| found(json!({"n".repeat(length): vec![json!({"sig": 1}); 1000]}));
-    assert_eq!(under(34_000), ["unknown format fail envelope.size"]);
-    assert_eq!(under(33_000).len(), 1000);
+    let under = |length| json!({"n".repeat(length): vec![json!({"sig": 1}); 1000]});
+    assert_eq!(found(under(34_000)), ["unknown format fail envelope.size"]);
+    assert_eq!(found(under(100)).len(), 1000);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Finds the entries in one value, from the outside in.
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -60,7 +61,7 @@ struct Within<'a> {
 }
 
 impl Within<'_> {
-    fn pointer(&self, path: &Path) -> String {
+    fn pointer(&self, path: &dyn Display) -> String {
         if self.string_depth > 0 {
             self.base.to_owned()
         } else {
@@ -188,7 +189,7 @@ impl Search {
         kind: impl FnOnce(Receipt) -> EntryKind,
     ) {
         let own = path.to_string();
-        let pointer = within.pointer(path);
+        let pointer = within.pointer(&own);
         self.pointer_bytes += pointer.len() + own.len();
         let receipt = Receipt::at(within.source.clone(), value.clone(), own);
         self.entries.push(Entry {

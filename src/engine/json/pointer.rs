@@ -53,7 +53,7 @@ impl fmt::Display for Path<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Root(pointer) => formatter.write_str(pointer),
-            Self::Member(parent, name) if name.contains(['~', '/']) => {
+            Self::Member(parent, name) if name.contains('~') || name.contains('/') => {
                 let escaped = name.replace('~', "~0").replace('/', "~1");
                 write!(formatter, "{parent}/{escaped}")
             }
