@@ -23,7 +23,8 @@ pub fn list() -> Result<Exit> {
         let purpose = comment.split(['.', '\n']).next().unwrap_or_default();
         text += &format!("{:<20}{purpose}\n", recipe.name());
     }
-    text += "\nUse one with --recipe NAME. `counterfoil recipes NAME` shows what it leaves unchecked.\n";
+    text += "\nUse one with --recipe NAME. \
+             `counterfoil recipes NAME` shows what it leaves unchecked.\n";
     print(text.as_bytes())
 }
 
@@ -125,11 +126,13 @@ fn samples_in(located: Located) -> Vec<Sample> {
 
 fn failure(tried: &NoDraft) -> Vec<String> {
     if tried.signatures == 0 {
-        let line = "no recipe fits: it tried strings as hex, base64 and base58, and found no Ed25519 signature";
+        let line = "no recipe fits: it tried strings as hex, base64 and base58, \
+                    and found no Ed25519 signature";
         return vec![line.to_owned()];
     }
     if tried.keys == 0 {
-        let line = "no recipe fits: the samples present no key to try; add --key with the signer's public key";
+        let line = "no recipe fits: the samples present no key to try; \
+                    add --key with the signer's public key";
         return vec![line.to_owned()];
     }
     let reach = if tried.was_cut_short {
@@ -144,7 +147,11 @@ fn failure(tried: &NoDraft) -> Vec<String> {
             counted(tried.signatures, "possible signature"),
             counted(tried.keys, "key"),
         ),
-        "those have any object signed, the signature omitted, blank or null, up to three more members omitted, and any style and hash".to_owned(),
-        "the key may be another signer's, the samples may have been changed, or what is signed may not be their JSON".to_owned(),
+        "those have any object signed, the signature omitted, blank or null, \
+         up to three more members omitted, and any style and hash"
+            .to_owned(),
+        "the key may be another signer's, the samples may have been changed, \
+         or what is signed may not be their JSON"
+            .to_owned(),
     ]
 }

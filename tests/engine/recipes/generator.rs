@@ -37,7 +37,7 @@ pub struct Layout {
 impl Layout {
     pub fn random(seed: u32) -> Self {
         let mut dice = Dice(Sha256::digest(seed.to_le_bytes()).into());
-        // The signed object, the signature, and what is kept out of the first for the second's sake.
+        // The signed object, the signature, and the member that is kept out for its sake.
         let (signed, signature, own) = dice.pick(&[
             ("", "/signature", "/signature"),
             ("", "/x~1y", "/x~1y"),

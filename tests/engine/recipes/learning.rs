@@ -209,6 +209,12 @@ fn a_samples_text_cannot_add_to_the_recipe() {
 }
 
 #[test]
+fn a_very_wide_sample_is_learned() {
+    let members = (0..3000).map(|number| (format!("{number}a"), json!("é".repeat(20))));
+    assert_has(&drafted(&[signed(&members.collect())]), &["fits 1 of 1"]);
+}
+
+#[test]
 fn it_stops_when_asked() {
     let samples = [Sample {
         name: String::new(),

@@ -23,7 +23,7 @@ fn in_base64url(text: &str) -> String {
     BASE64_URL_SAFE_NO_PAD.encode(signer().sign(text.as_bytes()))
 }
 
-/// The recipe's name, a receipt with `SIG` for its signature, the signed text, and how it is signed.
+/// A recipe's name, a receipt with `SIG` for its signature, the signed text, and its signer.
 type Case = (&'static str, &'static str, &'static str, fn(&str) -> String);
 
 const CASES: [Case; 9] = [

@@ -206,8 +206,10 @@ fn hash(word: &Word) -> Result<Hash, Fault> {
     })
 }
 
+type StyleChange = fn(&mut Style);
+
 /// Each id that `style` takes, with what it changes.
-pub const STYLES: [(&str, fn(&mut Style)); 10] = [
+pub const STYLES: [(&str, StyleChange); 10] = [
     ("unsorted_members", |style| style.order = Order::AsWritten),
     ("spaced_json", |style| style.spacing = Spacing::Spaced),
     ("indented_json", |style| style.spacing = Spacing::INDENTED),

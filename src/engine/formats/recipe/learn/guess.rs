@@ -30,9 +30,8 @@ impl Guess {
     /// The pointer to the smallest object that holds both the signature and what is signed.
     pub fn receipt_in(&self, sample: &Json) -> &str {
         let mut root = self.coverage.signed.as_str();
-        while !root.is_empty()
-            && !(lies_within(&self.signature, root) && is_object_at(sample, root))
-        {
+        let will_do = |root| lies_within(&self.signature, root) && is_object_at(sample, root);
+        while !root.is_empty() && !will_do(root) {
             root = parent(root);
         }
         root

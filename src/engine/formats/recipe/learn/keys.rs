@@ -73,7 +73,7 @@ impl<'a> Keyring<'a> {
     }
 }
 
-/// The keys in members that are named as keys are, and the others. Half of all digests pass for one.
+/// The keys in members with a key's name, and the others. Half of all digests pass for a key.
 fn presented(places: &[Located]) -> (Vec<PublicKey>, Vec<PublicKey>) {
     const WORDS: [&str; 9] = [
         "key", "pub", "pk", "signer", "issuer", "did", "jwk", "method", "by",

@@ -19,6 +19,8 @@ const MAX_COST: usize = 80;
 const BATCH: usize = 64;
 /// Listing an object's members takes about as long as writing it this many times.
 const WRITES_TO_PREPARE: usize = 32;
+/// To write a longer text in every style beforehand would leave too little for the search.
+const LONG_TEXT: usize = 64 << 10;
 
 /// A layout under which one sample's signature holds.
 pub struct Hit<'a> {
@@ -64,10 +66,15 @@ pub fn first_hit<'a>(sites: &[Site<'a>], budget: &mut Budget) -> Option<Hit<'a>>
 fn prepare(site: &Site, budget: &mut Budget) -> Prepared {
     let part = site.coverage.signed_part(site.sample).unwrap_or(Json::Null);
     let length = part.canonical().len();
-    budget.spend(length, WRITES_TO_PREPARE, 0);
+    budget.spend(length.min(LONG_TEXT), WRITES_TO_PREPARE, 0);
+    let styles = if length < LONG_TEXT {
+        styles::distinct_for(&part, budget)
+    } else {
+        styles::ALL.iter().collect()
+    };
     Prepared {
         exceptions: Exceptions::new(&site.coverage, site.sample, &site.spot.pointer, site.known),
-        styles: styles::distinct_for(&part, budget),
+        styles,
         length,
     }
 }

@@ -1,4 +1,4 @@
-//! Where a search starts: a signature, an object that it may be over, and how it is kept out of that.
+//! Where a search starts: a signature, an object that it may sign, and how it stays out of that.
 
 use std::sync::Arc;
 
