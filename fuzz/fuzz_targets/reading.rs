@@ -1,4 +1,5 @@
 //! Any bytes, as JSON or as text, give the same entries however the reads are split.
+//! Only where a damaged value ends may differ, and then both readings reject something.
 
 #![no_main]
 
@@ -6,7 +7,8 @@ use std::io::Read;
 
 use counterfoil::{Context, Detail, Pace, Reader, Strays};
 
-fn describe(input: impl Read, name: &str, pace: Pace) -> Vec<String> {
+/// There are none if a value is damaged.
+fn describe(input: impl Read, name: &str, pace: Pace) -> Option<Vec<String>> {
     let context = Context::default();
     let mut rows = Vec::new();
     for block in Reader::new(input, name, pace) {
@@ -15,13 +17,16 @@ fn describe(input: impl Read, name: &str, pace: Pace) -> Vec<String> {
             continue;
         };
         for entry in block.entries(Strays::AreEntries, &[]) {
+            if entry.read_error().is_some() {
+                return None;
+            }
             let report = entry.verify(&context, Detail::Brief);
             let place = (entry.line(), report.pointer());
             let format = report.format().name;
             rows.push(format!("{place:?} {format} {}", report.status().word()));
         }
     }
-    rows
+    Some(rows)
 }
 
 /// Gives at most this many bytes a read.
@@ -39,6 +44,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let size = 1 + bytes.len() % 61 + bytes.len() / 32;
     for name in ["a.jsonl", "a.log"] {
         let trickled = describe(Trickle(bytes, size), name, Pace::Live);
-        assert_eq!(trickled, describe(bytes, name, Pace::Stored));
+        let whole = describe(bytes, name, Pace::Stored);
+        assert_eq!(trickled, whole);
     }
 });
