@@ -18,8 +18,8 @@
 //! 2. [`Entry::verify`] starts a `Checklist` in which every rule of that format is blocked.
 //! 3. The format's `Handler::check` decides its rules. It builds the `Statement` that is signed,
 //!    and puts it in a `signature::Request` with the signature and the signer's name.
-//! 4. `Trust::keys_for` gives that signer's keys, and `trust::verify` tries them. Only it can make a
-//!    `Proof`, which `Attempt::record` hands to the checklist.
+//! 4. `Trust::keys_for` gives that signer's keys, and `trust::verify` tries them. Only it can make
+//!    a `Proof`, which `Attempt::record` hands to the checklist.
 //! 5. `Status::of` says verified if there is a proof, and no check has failed or is blocked.
 //!    [`Report::claim`] reads the claim back from the proof's statement.
 

@@ -69,7 +69,7 @@ fn a_profile_with_other_names_and_nesting_keeps_every_rule() {
 fn the_printed_profile_is_the_built_in_one() {
     let parsed = Profile::parse(Profile::BUILT_IN.as_bytes(), "copy").unwrap();
     assert_eq!(
-        (parsed.digest(), &*Profile::default().label()),
+        (parsed.digest(), Profile::default().label()),
         (Profile::default().digest(), "assumed (built in)")
     );
 }

@@ -3,8 +3,8 @@
 
 use sha2::{Digest as _, Sha512};
 
-use super::draft::Draft;
 use super::kinds;
+use super::rewrite::Rewrite;
 use super::signature::Puzzle;
 use super::unicode::Recoding;
 use crate::engine::digest::Digest;
@@ -39,12 +39,12 @@ pub enum Change {
 
 impl Change {
     /// The statement as it was signed, if this change could have happened to the puzzle's.
-    pub fn draft(&self, puzzle: &Puzzle) -> Option<Draft> {
-        let draft = &puzzle.draft;
+    pub fn rewrite(&self, puzzle: &Puzzle) -> Option<Rewrite> {
+        let rewrite = &puzzle.rewrite;
         let hints = &puzzle.failed.hints;
-        let unedited_if = |applies: bool| applies.then(|| draft.clone());
+        let unedited_if = |applies: bool| applies.then(|| rewrite.clone());
         match self {
-            Self::Hashed(_) | Self::LineEnd(_) => Some(draft.clone()),
+            Self::Hashed(_) | Self::LineEnd(_) => Some(rewrite.clone()),
             Self::Mistake(mistake) => unedited_if(hints.mistakes.contains(mistake)),
             Self::PresentedKey => {
                 unedited_if(puzzle.presented.is_some() && !puzzle.failed.trusted.is_empty())
@@ -53,33 +53,33 @@ impl Change {
             Self::Reencoded => unedited_if(puzzle.failed.signature.is_err()),
             Self::Without(pointer) => {
                 puzzle.at(pointer)?;
-                draft.without_member(pointer)
+                rewrite.without_member(pointer)
             }
             Self::Restored(pointer, value) => {
                 let is_missing =
                     hints.optional.as_ref()?.pointer == *pointer && puzzle.at(pointer).is_none();
-                is_missing.then(|| draft.with_value(pointer, value.clone()))?
+                is_missing.then(|| rewrite.with_value(pointer, value.clone()))?
             }
             Self::Block(form) => {
                 let block = hints.block.as_ref()?;
-                draft.with_value(&Path::join("", block.name), form.of(block))
+                rewrite.with_value(&Path::join("", block.name), form.of(block))
             }
             Self::Respelled(digits, zone) => {
                 let (pointer, spelling) = respell(puzzle, *digits, zone)?;
-                draft.with_value(pointer, spelling.as_str().into())
+                rewrite.with_value(pointer, spelling.as_str().into())
             }
-            Self::Recoded(recoding) => draft.with_text(|text| recoding.apply(text)),
+            Self::Recoded(recoding) => rewrite.with_text(|text| recoding.apply(text)),
             Self::Word(pointer, word) => {
                 let is_worded = hints
                     .vocabularies
                     .iter()
                     .any(|vocabulary| vocabulary.pointer == *pointer);
                 let differs = is_worded && puzzle.at(pointer)?.as_str() != Some(word);
-                differs.then(|| draft.with_value(pointer, word.as_str().into()))?
+                differs.then(|| rewrite.with_value(pointer, word.as_str().into()))?
             }
-            Self::Reformatted(_) if draft.members().is_some() => None,
+            Self::Reformatted(_) if rewrite.members().is_some() => None,
             Self::Reformatted(style) => {
-                Some(Draft::Verbatim(style.write(puzzle.tree()?).into_bytes()))
+                Some(Rewrite::Verbatim(style.write(puzzle.tree()?).into_bytes()))
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::engine::report::{Difference, Explanation};
 pub const MAX_BYTES: usize = 2048;
 
 /// A string or a number in the signed text.
-struct Site {
+struct ValueSite {
     pointer: String,
     range: Range<usize>,
     /// Its JSON text, in which one character is replaced.
@@ -22,8 +22,8 @@ struct Site {
     number_style: Option<Style>,
 }
 
-struct Guess<'a> {
-    site: &'a Site,
+struct CharacterGuess<'a> {
+    site: &'a ValueSite,
     offset: usize,
     now: char,
     was: char,
@@ -35,7 +35,7 @@ pub fn search(puzzle: &Puzzle) -> Option<Explanation> {
     let mut guesses = Vec::new();
     for site in &sites {
         for (offset, now) in site.spelling.char_indices() {
-            guesses.extend(replacements(now).map(|was| Guess {
+            guesses.extend(replacements(now).map(|was| CharacterGuess {
                 site,
                 offset,
                 now,
@@ -43,7 +43,7 @@ pub fn search(puzzle: &Puzzle) -> Option<Explanation> {
             }));
         }
     }
-    let attempt = |guess: &Guess| {
+    let attempt = |guess: &CharacterGuess| {
         let value = guess.value()?;
         let range = &guess.site.range;
         let candidate = [&text[..range.start], &value, &text[range.end..]].concat();
@@ -62,10 +62,10 @@ pub fn search(puzzle: &Puzzle) -> Option<Explanation> {
         .or_else(|| unlikely.par_iter().find_map_first(attempt))
 }
 
-fn sites(puzzle: &Puzzle, text: &str) -> Option<Vec<Site>> {
+fn sites(puzzle: &Puzzle, text: &str) -> Option<Vec<ValueSite>> {
     let tree = json::parse(text).ok()?;
     let spans = Span::of(text);
-    let style = puzzle.draft.members().map(|members| members.style);
+    let style = puzzle.rewrite.members().map(|members| members.style);
     let mut sites = Vec::new();
     tree.walk(&Path::Root(""), &mut |path, value| {
         let pointer = path.to_string();
@@ -83,7 +83,7 @@ fn sites(puzzle: &Puzzle, text: &str) -> Option<Vec<Site>> {
             spellings.dedup();
         }
         for spelling in spellings {
-            sites.push(Site {
+            sites.push(ValueSite {
                 pointer: pointer.clone(),
                 range: span.value.clone(),
                 spelling,
@@ -116,7 +116,7 @@ fn are_alike(a: char, b: char) -> bool {
     }
 }
 
-impl Guess<'_> {
+impl CharacterGuess<'_> {
     /// The value's JSON text as it would have been signed.
     fn value(&self) -> Option<String> {
         let mut value = self.site.spelling.clone();
@@ -131,7 +131,7 @@ impl Guess<'_> {
     }
 
     fn difference(&self, text: &str, value: &str) -> Difference {
-        let Site {
+        let ValueSite {
             pointer,
             range,
             spelling,

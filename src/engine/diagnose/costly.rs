@@ -112,7 +112,7 @@ pub fn longer_times(puzzle: &Puzzle) -> Vec<String> {
 pub fn prove_time(puzzle: &Puzzle, time: &str) -> Option<Explanation> {
     let (pointer, _) = puzzle.time()?;
     let text = puzzle
-        .draft
+        .rewrite
         .with_value(pointer, time.into())?
         .write(Habits::default());
     puzzle.prove_text(text, || {

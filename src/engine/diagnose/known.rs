@@ -7,7 +7,7 @@ use super::Effort;
 use super::change::Change;
 use super::digest::Mismatch;
 use super::habits::Habits;
-use super::search::{self, Budget, Cause};
+use super::search::{self, Budget, ProvedCause};
 use super::signature::{Puzzle, Remedy};
 use crate::engine::digest::Digest;
 use crate::engine::report::{Explanation, FailedDigest, FailedSignature, Lead, Report};
@@ -23,7 +23,7 @@ const MAX_GENERAL_CAUSES: usize = 64;
 /// Trying a clone's causes and then the later ones gives the same as trying all at once. So a run
 /// can try clones on many threads, and its results do not depend on how many.
 #[derive(Clone, Debug, Default)]
-pub struct KnownCauses(Arc<Vec<Cause>>);
+pub struct KnownCauses(Arc<Vec<ProvedCause>>);
 
 impl KnownCauses {
     /// How many there are. The list only grows.
@@ -79,8 +79,8 @@ impl KnownCauses {
 }
 
 /// An added member costs nothing in the receipts that lack it.
-fn is_general(cause: &Cause) -> bool {
-    let Cause::Signature(Remedy { habits, change }) = cause else {
+fn is_general(cause: &ProvedCause) -> bool {
+    let ProvedCause::Signature(Remedy { habits, change }) = cause else {
         return true;
     };
     !habits.is_empty() || !matches!(change, Some(Change::Without(_)))
@@ -120,7 +120,7 @@ fn explain_signature(
     report: &Report,
     failed: &FailedSignature,
     trust: &Trust,
-    causes: &[Cause],
+    causes: &[ProvedCause],
 ) -> Option<Vec<Explanation>> {
     let puzzle = Puzzle::new(failed, trust)?;
     let mut budget = Budget::new(Effort::Quick);
@@ -129,7 +129,7 @@ fn explain_signature(
     }
     let mut tried = Vec::new();
     let (habits, explanation) = causes.iter().find_map(|cause| {
-        let Cause::Signature(remedy) = cause else {
+        let ProvedCause::Signature(remedy) = cause else {
             return None;
         };
         let candidate = puzzle.candidate(remedy)?;
@@ -163,9 +163,9 @@ fn explain_signature(
     Some(explanations)
 }
 
-fn explain_digests(report: &Report, causes: &[Cause]) -> Vec<Explanation> {
-    let habits_of = |cause: &Cause| -> Option<Habits> {
-        let (Cause::Digest(habits) | Cause::Signature(Remedy { habits, .. })) = cause;
+fn explain_digests(report: &Report, causes: &[ProvedCause]) -> Vec<Explanation> {
+    let habits_of = |cause: &ProvedCause| -> Option<Habits> {
+        let (ProvedCause::Digest(habits) | ProvedCause::Signature(Remedy { habits, .. })) = cause;
         (!habits.is_empty()).then_some(*habits)
     };
     let budget = Budget::new(Effort::Quick);

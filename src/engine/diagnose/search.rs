@@ -47,7 +47,7 @@ impl Budget {
 
 /// What made a failure hold.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Cause {
+pub enum ProvedCause {
     Signature(Remedy),
     Digest(Habits),
 }
@@ -55,7 +55,7 @@ pub enum Cause {
 pub struct Found {
     pub diagnosis: Diagnosis,
     /// Those of its causes that may explain other receipts too.
-    pub causes: Vec<Cause>,
+    pub causes: Vec<ProvedCause>,
 }
 
 pub fn run(report: &Report, trust: &Trust, effort: Effort) -> Found {
@@ -92,7 +92,7 @@ struct Search {
     effort: Effort,
     budget: Budget,
     tried: Vec<&'static DifferenceKind>,
-    causes: Vec<Cause>,
+    causes: Vec<ProvedCause>,
 }
 
 impl Search {
@@ -100,7 +100,7 @@ impl Search {
         let mismatch = Mismatch::new(failed);
         self.tried.extend(kinds::STYLES);
         if let Some((habits, explanation)) = mismatch.search(&mut self.budget) {
-            self.causes.push(Cause::Digest(habits));
+            self.causes.push(ProvedCause::Digest(habits));
             return Some(explanation);
         }
         (self.effort == Effort::Full).then(|| mismatch.search_orders(&mut self.budget))?
@@ -122,7 +122,7 @@ impl Search {
             Effort::Full => remedies.par_iter().find_map_first(attempt),
         };
         if let Some((remedy, explanation)) = found {
-            self.causes.push(Cause::Signature(remedy));
+            self.causes.push(ProvedCause::Signature(remedy));
             return Some(explanation);
         }
         (self.effort == Effort::Full && failed.signature.is_ok()).then(|| self.costly(&puzzle))?
@@ -136,7 +136,7 @@ impl Search {
             return Vec::new();
         }
         let mut remedies = Vec::new();
-        if let Some(members) = puzzle.draft.members() {
+        if let Some(members) = puzzle.rewrite.members() {
             self.tried.extend(kinds::STYLES);
             if puzzle.failed.signature.is_ok() {
                 remedies.extend(members.variants().into_iter().map(|habits| Remedy {
@@ -158,13 +158,13 @@ impl Search {
                 .map(|change| remedy(Habits::default(), change)),
         );
         for change in &changes {
-            if remedies.len() > affordable || puzzle.draft.members().is_none() {
+            if remedies.len() > affordable || puzzle.rewrite.members().is_none() {
                 break;
             }
             // A change can make a habit matter, as "+00:00" does for .NET's escapes.
             let variants = change
-                .draft(puzzle)
-                .and_then(|draft| Some(draft.members()?.variants()));
+                .rewrite(puzzle)
+                .and_then(|rewrite| Some(rewrite.members()?.variants()));
             remedies.extend(
                 variants
                     .into_iter()
@@ -229,7 +229,7 @@ impl Search {
             .find_map_first(|time| costly::prove_time(puzzle, time));
         truncated
             .or_else(|| {
-                let members = puzzle.draft.members()?;
+                let members = puzzle.rewrite.members()?;
                 costly::any_order(
                     members,
                     "The signer",

@@ -4,8 +4,8 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 
 use super::change::Change;
-use super::draft::Draft;
 use super::habits::{self, Habits, Writable};
+use super::rewrite::Rewrite;
 use crate::engine::encoding;
 use crate::engine::json::Json;
 use crate::engine::report::{Difference, Explanation, FailedSignature};
@@ -22,16 +22,16 @@ pub struct Remedy {
 }
 
 /// What a remedy makes of one receipt.
-pub struct Candidate {
+pub struct CandidateMessage {
     pub remedy: Remedy,
-    draft: Draft,
+    rewrite: Rewrite,
     text: Vec<u8>,
     pub message: Vec<u8>,
 }
 
 pub struct Puzzle<'a> {
     pub failed: &'a FailedSignature,
-    pub draft: Draft,
+    pub rewrite: Rewrite,
     /// The key in the receipt, unless it is a trusted one.
     pub presented: Option<PublicKey>,
     trust: &'a Trust,
@@ -46,21 +46,21 @@ impl<'a> Puzzle<'a> {
             Ok(signature) => *signature,
             Err(spelling) => read_leniently(spelling)?,
         };
-        let draft = match &failed.hints.written_from {
-            Some((value, style)) => Draft::Members(Writable {
+        let rewrite = match &failed.hints.written_from {
+            Some((value, style)) => Rewrite::Members(Writable {
                 value: value.clone(),
                 style: *style,
                 schema_order: failed.hints.order,
             }),
-            None => Draft::Verbatim(failed.statement.text.clone()),
+            None => Rewrite::Verbatim(failed.statement.text.clone()),
         };
         let presented = failed
             .presented
             .and_then(|bytes| PublicKey::new(bytes).ok());
-        let tree = draft.tree();
+        let tree = rewrite.tree();
         Some(Self {
             failed,
-            draft,
+            rewrite,
             presented,
             trust,
             signature,
@@ -122,23 +122,23 @@ impl<'a> Puzzle<'a> {
 
     /// What the remedy makes of this receipt. Its habits are still worth a try if its change means
     /// nothing here. It is none if they mean nothing either.
-    pub fn candidate(&self, remedy: &Remedy) -> Option<Candidate> {
+    pub fn candidate(&self, remedy: &Remedy) -> Option<CandidateMessage> {
         let is_reencoded = remedy.change == Some(Change::Reencoded);
         if self.failed.signature.is_err() && !is_reencoded {
             return None;
         }
         let habits = remedy.habits;
         let unchanged = self.write(
-            self.draft.clone(),
+            self.rewrite.clone(),
             Remedy {
                 habits,
                 change: None,
             },
         );
         if let Some(change) = &remedy.change
-            && let Some(draft) = change.draft(self)
+            && let Some(rewrite) = change.rewrite(self)
         {
-            let changed = self.write(draft, remedy.clone());
+            let changed = self.write(rewrite, remedy.clone());
             if change.keeps_the_message() || changed.message != unchanged.message {
                 return Some(changed);
             }
@@ -146,8 +146,8 @@ impl<'a> Puzzle<'a> {
         (unchanged.text != self.failed.statement.text).then_some(unchanged)
     }
 
-    fn write(&self, draft: Draft, remedy: Remedy) -> Candidate {
-        let text = draft.write(remedy.habits);
+    fn write(&self, rewrite: Rewrite, remedy: Remedy) -> CandidateMessage {
+        let text = rewrite.write(remedy.habits);
         let message = match &remedy.change {
             Some(Change::Hashed(hashing)) => {
                 hashing.of(&self.failed.statement.framing.preimage(&text))
@@ -156,19 +156,19 @@ impl<'a> Puzzle<'a> {
             Some(Change::LineEnd(end)) => self.message(&[&text, end.as_bytes()].concat()),
             _ => self.message(&text),
         };
-        Candidate {
+        CandidateMessage {
             remedy,
-            draft,
+            rewrite,
             text,
             message,
         }
     }
 
     /// Checks the signature over a candidate.
-    pub fn prove(&self, candidate: &Candidate) -> Option<Explanation> {
-        let Candidate {
+    pub fn prove(&self, candidate: &CandidateMessage) -> Option<Explanation> {
+        let CandidateMessage {
             remedy,
-            draft,
+            rewrite,
             text,
             message,
         } = candidate;
@@ -180,7 +180,7 @@ impl<'a> Puzzle<'a> {
             Some(_) => self.keys().find(verifies),
         }?;
 
-        let habits = draft
+        let habits = rewrite
             .members()
             .map(|members| members.simplify(remedy.habits, text));
         let mut differences = habits.unwrap_or_default().differences("The signer");

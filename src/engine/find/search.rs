@@ -17,7 +17,7 @@ use crate::engine::read::{Fragment, MAX_DOCUMENT_BYTES, scan_text};
 
 /// The entries in a value. `base` is the value's own pointer in its line.
 pub fn entries_in(source: &Arc<Source>, base: &str, setting: Setting) -> Vec<Entry> {
-    let mut search = Search::default();
+    let mut search = EntrySearch::default();
     search.source(source, base, 0, setting);
     if search.is_over_budget() {
         let kind = EntryKind::Sprawling(Receipt::whole(source.clone()));
@@ -38,13 +38,13 @@ pub fn entries_in(source: &Arc<Source>, base: &str, setting: Setting) -> Vec<Ent
 
 /// The entries in a stretch of text that is not JSON.
 pub fn entries_in_leftover(text: &str, stretch: Range<usize>, setting: Setting) -> Vec<Entry> {
-    let mut search = Search::default();
+    let mut search = EntrySearch::default();
     search.leftover(text, stretch, &|| String::new(), setting);
     search.entries
 }
 
 #[derive(Default)]
-struct Search {
+struct EntrySearch {
     entries: Vec<Entry>,
     has_bundle: bool,
     /// The length of all the pointers that have been made.
@@ -70,7 +70,7 @@ impl Within<'_> {
     }
 }
 
-impl Search {
+impl EntrySearch {
     fn is_over_budget(&self) -> bool {
         self.pointer_bytes > MAX_DOCUMENT_BYTES
     }

@@ -5,12 +5,12 @@ use crate::engine::report::{Checklist, Evidence, Rule, StatedTime, listed};
 
 /// How an object's names differ from a closed set.
 #[derive(Default)]
-pub struct Mismatch<'a> {
+pub struct NameMismatch<'a> {
     pub missing: Vec<&'a str>,
     pub unexpected: Vec<&'a str>,
 }
 
-impl<'a> Mismatch<'a> {
+impl<'a> NameMismatch<'a> {
     /// The object must not repeat a name.
     pub fn of(object: &'a Object, required: &'a [impl AsRef<str>], optional: &[&str]) -> Self {
         let required = required.iter().map(AsRef::as_ref);
@@ -101,7 +101,7 @@ impl<'a> Fields<'a> {
         required: &[&str],
         optional: &[&str],
     ) {
-        let mismatch = Mismatch::of(self.object, required, optional);
+        let mismatch = NameMismatch::of(self.object, required, optional);
         checklist.require(self.members_rule, mismatch.is_empty(), || {
             let names = self
                 .object

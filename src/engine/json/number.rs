@@ -66,7 +66,10 @@ impl Number {
     /// Whether this is an integer whose RFC 8785 text has another value, as 2^53 + 1 does.
     pub(in crate::engine) fn is_rounded_by_rfc_8785(&self) -> bool {
         // `to_string` gives the same shortest digits as RFC 8785, with no exponent.
-        matches!(&self.0, Representation::LongInteger(digits) if self.as_f64().to_string() != **digits)
+        match &self.0 {
+            Representation::LongInteger(digits) => self.as_f64().to_string() != **digits,
+            _ => false,
+        }
     }
 
     /// The same value as a float.

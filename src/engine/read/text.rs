@@ -143,7 +143,7 @@ impl<'a> Scanner<'a> {
     fn visit_leftover(&mut self, end: usize) {
         let first = self.visited;
         let mut start = first;
-        for boundary in text_boundaries(self.text[first..end].as_bytes()) {
+        for boundary in text_boundaries(&self.text.as_bytes()[first..end]) {
             self.visit_stretch(start..first + boundary);
             start = first + boundary;
         }

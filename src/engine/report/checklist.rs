@@ -1,5 +1,6 @@
 //! Where checks write their outcomes. It fails closed: every check starts as blocked, a rule that
-//! is decided twice keeps the worse outcome, and a rule that its format forgot to list still counts.
+//! is decided twice keeps the worse outcome, and a rule that its format forgot to list still
+//! counts.
 
 use super::check::Grounds;
 use super::{

@@ -6,6 +6,7 @@ use crate::common::*;
 
 pub fn fill(table: &mut Table) {
     let (context, receipt) = (&trusting(), evaluated(&passing()));
+    let another = evaluated(&evaluation(&action_ref(2), "PASS"));
     let text = compact(&receipt);
     let nested = |depth| r#"{"a":"#.repeat(depth) + "1" + &"}".repeat(depth);
 
@@ -90,7 +91,7 @@ pub fn fill(table: &mut Table) {
     );
     table.add(
         "a wrapper that sums up",
-        json!({"action_ref": "many", "all": [receipt, evaluated(&evaluation(&action_ref(2), "PASS"))]}),
+        json!({"action_ref": "many", "all": [receipt, another]}),
         context,
         "warn envelope.wrapper",
     );

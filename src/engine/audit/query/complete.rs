@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Query;
-use super::parse::{Piece, quoted};
+use super::parse::{Stretch, quoted};
 use super::term::{FIELDS, Field, lowercase};
 use crate::engine::audit::{Audit, Cause};
 use crate::engine::records::Traits;
@@ -26,7 +26,7 @@ pub struct Completion {
 impl Query {
     /// Completes the end of `text`. `files` has the names of the audit's files.
     pub fn complete(text: &str, audit: &Audit, files: &[impl AsRef<str>]) -> Completion {
-        let whole = Piece::whole(text);
+        let whole = Stretch::whole(text);
         let term = whole
             .split(char::is_whitespace)
             .pop()

@@ -20,13 +20,13 @@ pub struct QueryError {
 
 /// A stretch of the query.
 #[derive(Clone, Copy)]
-pub struct Piece<'a> {
+pub struct Stretch<'a> {
     query: &'a str,
     pub start: usize,
     pub text: &'a str,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Stretch<'a> {
     pub fn whole(query: &'a str) -> Self {
         Self {
             query,
@@ -114,7 +114,7 @@ pub fn quoted(value: &str) -> String {
 }
 
 pub fn terms(query: &str) -> Result<Vec<Term>, QueryError> {
-    let whole = Piece::whole(query);
+    let whole = Stretch::whole(query);
     if let Some(at) = query
         .rfind('"')
         .filter(|_| query.matches('"').count() % 2 == 1)
@@ -128,12 +128,12 @@ pub fn terms(query: &str) -> Result<Vec<Term>, QueryError> {
         .collect()
 }
 
-fn term(piece: Piece) -> Result<Term, QueryError> {
+fn term(piece: Stretch) -> Result<Term, QueryError> {
     let test = match piece.unsigned().field() {
         Some((name, values)) => field_test(name, alternatives(piece, values)?)?,
         None => {
             let words = alternatives(piece, piece.unsigned())?;
-            Test::Words(words.into_iter().map(Piece::value).collect())
+            Test::Words(words.into_iter().map(Stretch::value).collect())
         }
     };
     Ok(Term {
@@ -142,7 +142,7 @@ fn term(piece: Piece) -> Result<Term, QueryError> {
     })
 }
 
-fn alternatives<'a>(term: Piece, values: Piece<'a>) -> Result<Vec<Piece<'a>>, QueryError> {
+fn alternatives<'a>(term: Stretch, values: Stretch<'a>) -> Result<Vec<Stretch<'a>>, QueryError> {
     let pieces = values.split(|character| character == ',');
     if pieces.iter().any(|piece| piece.value().is_empty()) {
         return Err(term.error(format!("`{}` lacks a value", term.text)));
@@ -150,7 +150,7 @@ fn alternatives<'a>(term: Piece, values: Piece<'a>) -> Result<Vec<Piece<'a>>, Qu
     Ok(pieces)
 }
 
-fn field_test(name: Piece, values: Vec<Piece>) -> Result<Test, QueryError> {
+fn field_test(name: Stretch, values: Vec<Stretch>) -> Result<Test, QueryError> {
     let Some(field) = Field::named(name.text) else {
         let names = FIELDS.map(|(name, _)| name).join(", ");
         return Err(name.error(format!(
@@ -159,7 +159,7 @@ fn field_test(name: Piece, values: Vec<Piece>) -> Result<Test, QueryError> {
         )));
     };
     if field == Field::Time {
-        let range = |piece: Piece| {
+        let range = |piece: Stretch| {
             let range = TimeRange::parse(&piece.value());
             range.map_err(|fault| piece.error(format!("`{}` {fault}", piece.text)))
         };
@@ -182,6 +182,6 @@ fn field_test(name: Piece, values: Vec<Piece>) -> Result<Test, QueryError> {
     }
     Ok(Test::Values(
         field,
-        values.into_iter().map(Piece::value).collect(),
+        values.into_iter().map(Stretch::value).collect(),
     ))
 }

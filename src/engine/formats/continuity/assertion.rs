@@ -6,7 +6,7 @@ use super::cite;
 use super::payload::{MEMBERS, TIMESTAMP, is_agent_id};
 use super::record::RECORD;
 use crate::engine::digest::Digest;
-use crate::engine::formats::fields::{Fields, Mismatch};
+use crate::engine::formats::fields::{Fields, NameMismatch};
 use crate::engine::json::{Json, Object};
 use crate::engine::report::{Checklist, Evidence, Outcome, PAYLOAD, Rule};
 use crate::engine::signature::Attempt;
@@ -150,7 +150,7 @@ fn closed<'a>(value: Option<&'a Json>, pointer: &'a str, names: &[&str]) -> Soun
     let object = value
         .and_then(Json::as_object)
         .ok_or_else(|| fault("is not an object"))?;
-    let mismatch = Mismatch::of(object, names, &[]);
+    let mismatch = NameMismatch::of(object, names, &[]);
     if !mismatch.is_empty() {
         return Err(fault(&mismatch.describe()));
     }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::envelope::{self, Limits};
 use super::fields::Fields;
 use super::signature_only::{
-    self, ALGORITHM, Candidate, ENCODING, Fault, MEMBERS, Signing, UNIQUE_KEYS, UNSIGNED,
+    self, ALGORITHM, ENCODING, Fault, MEMBERS, OfferedSignature, Signing, UNIQUE_KEYS, UNSIGNED,
 };
 use super::{Context, Handler, Receipt, Recipe};
 use crate::engine::digest::Digest;
@@ -110,7 +110,7 @@ fn check_proof(
     let time = proof.text("created").and_then(StatedTime::parse);
 
     let key_id = proof.text("verificationMethod");
-    let candidate = Candidate {
+    let candidate = OfferedSignature {
         statement: statement.clone(),
         signature: read_signature(object, proof),
         spelling: proof.text("proofValue"),

@@ -10,7 +10,7 @@ use base64::prelude::BASE64_STANDARD;
 use super::envelope::{self, Limits};
 use super::fields::{Fields, other_members};
 use super::signature_only::{
-    self, ALGORITHM, Candidate, ENCODING, Fault, MEMBERS, Signing, UNIQUE_KEYS, UNSIGNED,
+    self, ALGORITHM, ENCODING, Fault, MEMBERS, OfferedSignature, Signing, UNIQUE_KEYS, UNSIGNED,
 };
 use super::{Context, Handler, Receipt, Recipe};
 use crate::engine::encoding::any_base64;
@@ -135,13 +135,17 @@ fn check_envelope(
     Ok(())
 }
 
-fn candidate<'a>(one: &'a Json, statement: &Arc<Statement>, fields: Fields) -> Candidate<'a> {
+fn candidate<'a>(
+    one: &'a Json,
+    statement: &Arc<Statement>,
+    fields: Fields,
+) -> OfferedSignature<'a> {
     let spelling = one.get("sig").and_then(Json::as_str);
     let key_id = one
         .get("keyid")
         .and_then(Json::as_str)
         .filter(|id| !id.is_empty());
-    Candidate {
+    OfferedSignature {
         statement: statement.clone(),
         signature: read_signature(spelling, fields),
         spelling,

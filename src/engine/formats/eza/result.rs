@@ -3,7 +3,7 @@
 use super::profile::{Profile, ResultRole};
 use super::{PAYLOAD, SPECIFICATION};
 use crate::engine::digest::Digest;
-use crate::engine::formats::fields::{Describe, Mismatch};
+use crate::engine::formats::fields::{Describe, NameMismatch};
 use crate::engine::json::{Json, Path, Visit, quoted};
 use crate::engine::report::{
     Checklist, Concern, Evidence, Group, Need, Outcome, Rule, Vocabulary, listed,
@@ -48,7 +48,8 @@ static TYPES: Rule = Rule {
 
 pub const RULES: &[&Rule] = &[&INERT, &LAYOUT, &TYPES];
 
-/// The roles of a result whose layout is known. Reading one that has the wrong type gives the rule that refused it.
+/// The roles of a result whose layout is known. Reading one that has the wrong type gives the rule
+/// that refused it.
 pub struct RoleValues<'a> {
     pub profile: &'a Profile,
     values: [Option<&'a Json>; ResultRole::ALL.len()],
@@ -178,14 +179,14 @@ fn check_layout(
         };
         let mismatch = value
             .as_object()
-            .map(|object| Mismatch::of(object, names, &[]));
-        if mismatch.as_ref().is_some_and(Mismatch::is_empty) {
+            .map(|object| NameMismatch::of(object, names, &[]));
+        if mismatch.as_ref().is_some_and(NameMismatch::is_empty) {
             continue;
         }
         let place = [ROOT, pointer].concat();
         let fault = mismatch
             .as_ref()
-            .map_or("is not an object".to_owned(), Mismatch::describe);
+            .map_or("is not an object".to_owned(), NameMismatch::describe);
         faults.push(format!("{} {fault}", &place[1..]));
         let unexpected = mismatch.unwrap_or_default().unexpected;
         places.extend(unexpected.iter().map(|name| Path::join(&place, name)));

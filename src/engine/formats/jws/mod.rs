@@ -14,7 +14,7 @@ use parts::{JwsParts, JwsSignature};
 
 use super::envelope::{self, Limits};
 use super::signature_only::{
-    self, ALGORITHM, Candidate, ENCODING, MEMBERS, Signing, UNIQUE_KEYS, UNSIGNED,
+    self, ALGORITHM, ENCODING, MEMBERS, OfferedSignature, Signing, UNIQUE_KEYS, UNSIGNED,
 };
 use super::{Context, Handler, Receipt, Recipe};
 use crate::engine::json::{Json, Object};
@@ -160,7 +160,11 @@ fn check_parts(checklist: &mut Checklist, receipt: &Receipt, parts: &JwsParts, c
 
 static READING_RULES: [&Rule; 3] = [&MEMBERS, &ALGORITHM, &ENCODING];
 
-fn candidate<'a>(signed: &'a JwsSignature, parts: &JwsParts, receipt: &Receipt) -> Candidate<'a> {
+fn candidate<'a>(
+    signed: &'a JwsSignature,
+    parts: &JwsParts,
+    receipt: &Receipt,
+) -> OfferedSignature<'a> {
     let key_id = signed.header_member("kid").and_then(Json::as_str);
     let jwk = signed
         .header_member("jwk")
@@ -168,7 +172,7 @@ fn candidate<'a>(signed: &'a JwsSignature, parts: &JwsParts, receipt: &Receipt) 
     let framing = SigningInput {
         protected: signed.protected_text.to_owned(),
     };
-    Candidate {
+    OfferedSignature {
         statement: Statement::new(parts.payload.clone(), framing),
         signature: signed.signature(receipt),
         spelling: signed.signature_text,

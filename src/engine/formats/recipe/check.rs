@@ -7,7 +7,7 @@ use super::coverage::Coverage;
 use super::layout::{Layout, Wrapping};
 use crate::engine::formats::envelope::{self, Limits};
 use crate::engine::formats::signature_only::{
-    self, Candidate, ENCODING, Fault, MEMBERS, Signing, UNSIGNED,
+    self, ENCODING, Fault, MEMBERS, OfferedSignature, Signing, UNSIGNED,
 };
 use crate::engine::formats::{Context, Handler, Receipt, has_rules_of_its_own};
 use crate::engine::json::{Json, Number, Numbers, Object, Text, lies_within, quoted};
@@ -198,7 +198,7 @@ fn check_signature(
 ) {
     let at = |pointer: &Option<String>| receipt.at(pointer.as_deref()?);
     let key_id = at(&layout.key_id).and_then(as_text);
-    let candidate = Candidate {
+    let candidate = OfferedSignature {
         statement: statement.clone(),
         signature: read_signature(layout, receipt),
         spelling: receipt.at(&layout.signature).and_then(Json::as_str),

@@ -67,12 +67,12 @@ struct ChainTable {
     start: Vec<String>,
 }
 
-pub struct Fault {
+pub struct RecipeFault {
     pub offset: usize,
     pub cause: String,
 }
 
-impl From<toml::de::Error> for Fault {
+impl From<toml::de::Error> for RecipeFault {
     fn from(error: toml::de::Error) -> Self {
         Self {
             offset: error.span().map_or(0, |span| span.start),
@@ -81,18 +81,18 @@ impl From<toml::de::Error> for Fault {
     }
 }
 
-fn fault(word: &Word, cause: &str) -> Fault {
-    Fault {
+fn fault(word: &Word, cause: &str) -> RecipeFault {
+    RecipeFault {
         offset: word.span().start,
         cause: format!("{} {cause}", quoted(word.get_ref())),
     }
 }
 
-pub fn read(text: &str) -> Result<Layout, Fault> {
+pub fn read(text: &str) -> Result<Layout, RecipeFault> {
     let version = toml::from_str::<Versioned>(text)?.recipe_version;
     if *version.get_ref() != VERSION {
         let cause = format!("this release reads recipe_version {VERSION} only");
-        return Err(Fault {
+        return Err(RecipeFault {
             offset: version.span().start,
             cause,
         });
@@ -130,7 +130,7 @@ pub fn read(text: &str) -> Result<Layout, Fault> {
     })
 }
 
-fn name(word: &Word) -> Result<String, Fault> {
+fn name(word: &Word) -> Result<String, RecipeFault> {
     let name = word.get_ref();
     if name.trim().is_empty() || name.chars().count() > 64 || name.contains(char::is_control) {
         return Err(fault(word, "is not a name of 1 to 64 printable characters"));
@@ -138,7 +138,7 @@ fn name(word: &Word) -> Result<String, Fault> {
     Ok(name.clone())
 }
 
-fn pointer(word: &Word) -> Result<String, Fault> {
+fn pointer(word: &Word) -> Result<String, RecipeFault> {
     const MAX_DEPTH: usize = 127;
     let text = word.get_ref();
     if !is_pointer(text) || text.matches('/').count() > MAX_DEPTH {
@@ -150,15 +150,15 @@ fn pointer(word: &Word) -> Result<String, Fault> {
     Ok(text.clone())
 }
 
-fn optional_pointer(word: &Option<Word>) -> Result<Option<String>, Fault> {
+fn optional_pointer(word: &Option<Word>) -> Result<Option<String>, RecipeFault> {
     word.as_ref().map(pointer).transpose()
 }
 
-fn pointers(words: &[Word]) -> Result<Vec<String>, Fault> {
+fn pointers(words: &[Word]) -> Result<Vec<String>, RecipeFault> {
     words.iter().map(pointer).collect()
 }
 
-fn coverage(file: &File) -> Result<Coverage, Fault> {
+fn coverage(file: &File) -> Result<Coverage, RecipeFault> {
     let signed = optional_pointer(&file.signed)?.unwrap_or_default();
     for member in file.only.iter().flatten() {
         if member.get_ref().rsplit_once('/').map(|(parent, _)| parent) != Some(&signed) {
@@ -179,7 +179,7 @@ fn coverage(file: &File) -> Result<Coverage, Fault> {
     })
 }
 
-fn matches(table: &BTreeMap<Word, toml::Value>) -> Result<Vec<(String, Json)>, Fault> {
+fn matches(table: &BTreeMap<Word, toml::Value>) -> Result<Vec<(String, Json)>, RecipeFault> {
     let mut matches = Vec::new();
     for (at, value) in table {
         let text = serde_json::to_string(value).unwrap_or_default();
@@ -189,12 +189,12 @@ fn matches(table: &BTreeMap<Word, toml::Value>) -> Result<Vec<(String, Json)>, F
     Ok(matches)
 }
 
-fn encoding(word: &Word) -> Result<Encoding, Fault> {
+fn encoding(word: &Word) -> Result<Encoding, RecipeFault> {
     let cause = "is not an encoding; it must end in {hex}, {base64}, {base64url} or {base58}";
     Encoding::parse(word.get_ref()).ok_or_else(|| fault(word, cause))
 }
 
-fn hash(word: &Word) -> Result<Hash, Fault> {
+fn hash(word: &Word) -> Result<Hash, RecipeFault> {
     let known = Hash::ALL
         .into_iter()
         .find(|hash| hash.name() == word.get_ref());
@@ -222,7 +222,7 @@ pub const STYLES: [(&str, StyleChange); 10] = [
     ("nulls_dropped", |style| style.drops_nulls = true),
 ];
 
-fn style(words: &[Word]) -> Result<Style, Fault> {
+fn style(words: &[Word]) -> Result<Style, RecipeFault> {
     let mut style = Style::default();
     for word in words {
         let Some((_, apply)) = STYLES.iter().find(|(id, _)| id == word.get_ref()) else {
@@ -240,7 +240,7 @@ fn style(words: &[Word]) -> Result<Style, Fault> {
     Ok(style)
 }
 
-fn chain(table: ChainTable, coverage: &Coverage) -> Result<Chaining, Fault> {
+fn chain(table: ChainTable, coverage: &Coverage) -> Result<Chaining, RecipeFault> {
     let link = pointer(&table.link)?;
     if !coverage.covers(&link) {
         return Err(fault(

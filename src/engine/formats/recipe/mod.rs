@@ -33,10 +33,10 @@ pub struct RecipeError {
 
 /// The description of one layout.
 #[derive(Clone, Debug)]
-pub struct Recipe(Arc<Contents>);
+pub struct Recipe(Arc<RecipeData>);
 
 #[derive(Debug)]
-struct Contents {
+struct RecipeData {
     text: String,
     layout: Layout,
 }
@@ -49,7 +49,7 @@ impl Recipe {
             cause: error.to_string(),
         })?;
         match file::read(&text) {
-            Ok(layout) => Ok(Self(Arc::new(Contents {
+            Ok(layout) => Ok(Self(Arc::new(RecipeData {
                 text: text.into_owned(),
                 layout,
             }))),

@@ -1,4 +1,5 @@
-//! The issuer's deterministic evaluator: a committed acceptance spec, applied to a submitted output.
+//! The issuer's deterministic evaluator: a committed acceptance spec, applied to a submitted
+//! output.
 
 use std::cmp::Ordering;
 
@@ -29,7 +30,7 @@ pub struct NoSpec {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Test {
+enum CriterionKind {
     Present,
     Equals,
     Threshold,
@@ -41,7 +42,7 @@ enum Test {
 /// One acceptance check.
 pub struct Criterion<'a> {
     pub kind: &'a str,
-    test: Test,
+    test: CriterionKind,
     /// The path that is read, if there is a usable one.
     pub path: Option<&'a str>,
     expected: &'a Json,
@@ -120,11 +121,11 @@ impl<'a> Criterion<'a> {
         let check = check.as_object().ok_or("a check is not an object")?;
         let kind = check.text("kind").unwrap_or_default();
         let test = match kind {
-            "field_present" => Test::Present,
-            "field_equals" | "content_type_equals" | "http_status_equals" => Test::Equals,
-            "numeric_threshold" => Test::Threshold,
-            "hash_equals" => Test::Hash,
-            "json_schema" => Test::Schema,
+            "field_present" => CriterionKind::Present,
+            "field_equals" | "content_type_equals" | "http_status_equals" => CriterionKind::Equals,
+            "numeric_threshold" => CriterionKind::Threshold,
+            "hash_equals" => CriterionKind::Hash,
+            "json_schema" => CriterionKind::Schema,
             _ => return Err("a check is of an unknown kind"),
         };
         let if_unsatisfied = match check.given("failure_behavior").map(Json::as_str) {
@@ -144,7 +145,7 @@ impl<'a> Criterion<'a> {
         }
         let inputs = check.get("inputs").and_then(Json::as_object);
         let path = match inputs.and_then(|inputs| inputs.given("output_path")) {
-            None if test == Test::Hash => Some("$"),
+            None if test == CriterionKind::Hash => Some("$"),
             path => path.and_then(Json::as_str),
         };
         let expected = check.get("expected").unwrap_or(&Json::Null);
@@ -159,13 +160,15 @@ impl<'a> Criterion<'a> {
 
     /// Whether the two forms could make it come out differently.
     pub fn depends_on_form(&self) -> bool {
-        matches!(self.test, Test::Equals | Test::Hash)
+        matches!(self.test, CriterionKind::Equals | CriterionKind::Hash)
     }
 
     pub fn describe_expected(&self) -> String {
         match (self.test, self.threshold()) {
-            (Test::Present, _) => "a value".to_owned(),
-            (Test::Threshold, Some((operator, bound))) => format!("{operator} {}", bound.preview()),
+            (CriterionKind::Present, _) => "a value".to_owned(),
+            (CriterionKind::Threshold, Some((operator, bound))) => {
+                format!("{operator} {}", bound.preview())
+            }
             _ => self.expected.preview(),
         }
     }
@@ -228,10 +231,12 @@ impl<'a> Evaluator<'a> {
         let value = criterion.path.and_then(|path| resolve(self.output, path));
         let mut digest = None;
         let is_satisfied = match (criterion.test, criterion.path, value) {
-            (Test::Present, Some(_), _) => Some(value.is_some()),
-            (Test::Equals, _, Some(value)) => Some(form.are_equal(value, criterion.expected)),
-            (Test::Threshold, _, Some(value)) => criterion.meets_threshold(value),
-            (Test::Hash, Some(path), Some(value)) => {
+            (CriterionKind::Present, Some(_), _) => Some(value.is_some()),
+            (CriterionKind::Equals, _, Some(value)) => {
+                Some(form.are_equal(value, criterion.expected))
+            }
+            (CriterionKind::Threshold, _, Some(value)) => criterion.meets_threshold(value),
+            (CriterionKind::Hash, Some(path), Some(value)) => {
                 let digests = *self
                     .digests
                     .entry(path)

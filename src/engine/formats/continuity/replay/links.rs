@@ -272,16 +272,22 @@ fn describe(link: &DigestLink, choice: &Choice) -> Evidence {
     };
     let piece = name(&choice.piece);
     let member = link.member;
+    let holds = format!("The {piece} has the digest in {member}");
     match (choice.form, choice.placeholder) {
         (None, _) => Evidence::says(format!("The {piece} does not have the digest in {member}.")),
         (Some(_), Some(placeholder)) => {
-            Evidence::says(format!("The {piece} has the digest in {member}. The {} is not an object, and is ignored.", name(placeholder)))
+            let ignored = name(placeholder);
+            let message = format!("{holds}. The {ignored} is not an object, and is ignored.");
+            Evidence::says(message)
                 .advise("The link holds. Logs often hold a placeholder where the body was.")
         }
-        (Some(Form::Canonical), None) => Evidence::says(format!("The {piece} has the digest in {member}.")),
+        (Some(Form::Canonical), None) => Evidence::says(format!("{holds}.")),
         (Some(Form::Issuer), None) => {
-            Evidence::says(format!("The {piece} has the digest in {member} only as Python writes it, such as 1.0 for 1."))
-                .advise("The link holds, and this is how the issuer's service hashes. A strict RFC 8785 tool will disagree.")
+            let message = format!("{holds} only as Python writes it, such as 1.0 for 1.");
+            Evidence::says(message).advise(
+                "The link holds, and this is how the issuer's service hashes. \
+                 A strict RFC 8785 tool will disagree.",
+            )
         }
     }
 }

@@ -9,7 +9,7 @@ use super::form::Digests;
 use super::memo::Memo;
 use super::piece::{ActionKey, Piece, PieceKind, Provenance};
 use super::pieces::{Pieces, object_digests};
-use super::search::Found;
+use super::search::FoundPiece;
 use crate::engine::digest::Digest;
 use crate::engine::formats::Recipe;
 use crate::engine::json::{Json, Object};
@@ -85,7 +85,7 @@ impl Material {
         material
     }
 
-    fn insert(&mut self, found: Found) {
+    fn insert(&mut self, found: FoundPiece) {
         let piece = found.piece;
         let kind = piece.kind;
         let digests = piece.digests;

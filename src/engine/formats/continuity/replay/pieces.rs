@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::form::{Form, forms_could_differ};
 use super::piece::{Piece, PieceKind, Provenance};
-use super::search::{self, Found};
+use super::search::{self, FoundPiece};
 use crate::engine::digest::Digest;
 use crate::engine::formats::{Class, Medium, Recipe, Setting, classify};
 use crate::engine::json::{Json, Object};
@@ -25,7 +25,7 @@ pub enum Reach {
 /// to a [`Material`](super::Material).
 #[derive(Debug, Default)]
 pub struct Pieces {
-    pub(super) found: Vec<Found>,
+    pub(super) found: Vec<FoundPiece>,
     /// Documents in which any object may turn out to be a body.
     pub(super) searchable: Vec<(Json, Option<Provenance>)>,
 }
@@ -109,7 +109,7 @@ impl Pieces {
         let mut take = |value: &Json| {
             let piece = Piece::new(PieceKind::Body, value, Some(provenance));
             if piece.digests.both().into_iter().any(wanted) {
-                pieces.found.push(Found::loose(piece));
+                pieces.found.push(FoundPiece::loose(piece));
             }
         };
         let setting = Setting::whole(recipes, Medium::Json);

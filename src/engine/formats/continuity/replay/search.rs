@@ -8,7 +8,7 @@ use crate::engine::read::values_in_string;
 
 /// A piece, with the action that it is offered for.
 #[derive(Debug)]
-pub(super) struct Found {
+pub(super) struct FoundPiece {
     pub piece: Piece,
     pub action: Option<ActionKey>,
     pub is_in_fixture: bool,
@@ -16,7 +16,7 @@ pub(super) struct Found {
     is_placed: bool,
 }
 
-impl Found {
+impl FoundPiece {
     /// A piece that only its digest leads to.
     pub fn loose(piece: Piece) -> Self {
         Self {
@@ -32,7 +32,7 @@ pub(super) fn in_document(
     document: &Json,
     provenance: Option<&Provenance>,
     recipes: &[Recipe],
-) -> Vec<Found> {
+) -> Vec<FoundPiece> {
     let mut search = PieceSearch {
         found: Vec::new(),
         provenance,
@@ -46,7 +46,7 @@ pub(super) fn in_document(
 }
 
 /// It leaves out the pieces of another fixture inside this one.
-pub(super) fn in_fixture(value: &Json, fixture: &Object, recipes: &[Recipe]) -> Vec<Found> {
+pub(super) fn in_fixture(value: &Json, fixture: &Object, recipes: &[Recipe]) -> Vec<FoundPiece> {
     let setting = Setting {
         bundle: Some(fixture),
         ..Setting::whole(recipes, Medium::Json)
@@ -132,7 +132,7 @@ impl<'a> Nesting<'a> {
 }
 
 struct PieceSearch<'a> {
-    found: Vec<Found>,
+    found: Vec<FoundPiece>,
     provenance: Option<&'a Provenance>,
     enters_fixtures: bool,
 }
@@ -224,11 +224,12 @@ impl PieceSearch<'_> {
 
     fn push(&mut self, kind: PieceKind, value: &Json) {
         let piece = Piece::new(kind, value, self.provenance);
-        self.found.push(Found::loose(piece));
+        self.found.push(FoundPiece::loose(piece));
     }
 
     /// A piece is for the action of the nearest object around it that has an `action_ref`. No
-    /// digest leads to an output, so it is also for the one action that the receipts beside it name.
+    /// digest leads to an output, so it is also for the one action that the receipts beside it
+    /// name.
     fn place(&mut self, first: usize, object: &Object, receipts: Named) {
         if first == self.found.len() {
             return;

@@ -1,4 +1,5 @@
-//! The profile's TOML, format version 1. Users store these files, so every later release must read them.
+//! The profile's TOML, format version 1. Users store these files, so every later release must read
+//! them.
 
 use serde::Deserialize;
 use toml::Spanned;

@@ -36,7 +36,8 @@ struct ProfileData {
     digest: Digest,
     /// For each role, the names on the way to it.
     paths: [Vec<String>; ResultRole::ALL.len()],
-    /// The pointer to each closed object, with its members' names. A parent comes before its children.
+    /// The pointer to each closed object, with its members' names. A parent comes before its
+    /// children.
     objects: BTreeMap<String, Vec<String>>,
 }
 

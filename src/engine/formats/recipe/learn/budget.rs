@@ -5,14 +5,14 @@ const CHECK: usize = 8192;
 /// Writing a byte of JSON takes as long as hashing this many.
 const WRITING: usize = 3;
 
-pub struct Budget<'a> {
+pub struct CheckBudget<'a> {
     /// In bytes hashed.
     left: usize,
     checks_made: usize,
     should_stop: &'a dyn Fn() -> bool,
 }
 
-impl<'a> Budget<'a> {
+impl<'a> CheckBudget<'a> {
     pub fn new(checks: usize, should_stop: &'a dyn Fn() -> bool) -> Self {
         Self {
             left: checks.saturating_mul(CHECK),

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::budget::Budget;
+use super::budget::CheckBudget;
 use super::exceptions::{signed_members, with_only};
 use super::guess::Guess;
 use super::keys::Keyring;
 use super::places::{parent, places};
 use super::search::{self, Hit};
-use super::sites::{Finishes, Site, Spot};
+use super::sites::{Finishes, SignatureSpot, Site};
 use super::{Sample, styles};
 use crate::engine::formats::recipe::coverage::Coverage;
 use crate::engine::formats::recipe::encoding::Alphabet;
@@ -21,7 +21,7 @@ const MAX_MISFITS: usize = 16;
 const CHECKS_FOR_A_MISFIT: usize = 6000;
 
 /// A receipt in a sample, or a whole sample in which the layout finds none.
-pub struct Found {
+pub struct Trial {
     pub sample: usize,
     pub pointer: String,
     pub value: Json,
@@ -33,11 +33,16 @@ pub struct Found {
 pub struct Fit {
     /// Its pointers start at a receipt.
     pub guess: Guess,
-    pub receipts: Vec<Found>,
+    pub receipts: Vec<Trial>,
 }
 
 impl Fit {
-    pub fn from_hit(hit: Hit, samples: &[Sample], keyring: &Keyring, budget: &mut Budget) -> Self {
+    pub fn from_hit(
+        hit: Hit,
+        samples: &[Sample],
+        keyring: &Keyring,
+        budget: &mut CheckBudget,
+    ) -> Self {
         let root = hit.guess.receipt_in(hit.sample);
         let guess = with_best_alphabet(hit.guess.seen_from_inside(root), samples);
         let mut receipts = receipts_in(samples, &guess);
@@ -64,11 +69,11 @@ impl Fit {
         fit
     }
 
-    pub fn fitting(&self) -> impl Iterator<Item = &Found> + Clone {
+    pub fn fitting(&self) -> impl Iterator<Item = &Trial> + Clone {
         self.receipts.iter().filter(|found| found.signer.is_some())
     }
 
-    pub fn misfits(&self) -> impl Iterator<Item = &Found> {
+    pub fn misfits(&self) -> impl Iterator<Item = &Trial> {
         self.receipts.iter().filter(|found| found.signer.is_none())
     }
 
@@ -81,7 +86,7 @@ impl Fit {
     }
 
     /// Looks for further unsigned members in the receipts that do not fit.
-    fn extend(&mut self, budget: &mut Budget) {
+    fn extend(&mut self, budget: &mut CheckBudget) {
         let mut searches = 0;
         for position in 0..self.receipts.len() {
             if searches == MAX_MISFITS {
@@ -99,7 +104,7 @@ impl Fit {
             let site = Site {
                 cost: 0,
                 sample: &value,
-                spot: Spot {
+                spot: SignatureSpot {
                     pointer: self.guess.signature.clone(),
                     encoding: self.guess.encoding.clone(),
                     signature,
@@ -108,7 +113,7 @@ impl Fit {
                 finishes: Arc::new(Finishes::new(&wrappings, &misfit.keys)),
                 known: known.as_ref(),
             };
-            let search = |share: &mut Budget| search::first_hit(&[site], share);
+            let search = |share: &mut CheckBudget| search::first_hit(&[site], share);
             if let Some(hit) = budget.with_share(CHECKS_FOR_A_MISFIT, search) {
                 self.consider(&hit.guess, &value, budget);
             }
@@ -116,7 +121,7 @@ impl Fit {
     }
 
     /// Tries each layout that gives this receipt the same text as the guess does.
-    fn consider(&mut self, guess: &Guess, receipt: &Json, budget: &mut Budget) {
+    fn consider(&mut self, guess: &Guess, receipt: &Json, budget: &mut CheckBudget) {
         let text = guess.text(receipt).unwrap_or_default();
         for coverage in rephrasings(guess, receipt) {
             let part = coverage.signed_part(receipt).unwrap_or(Json::Null);
@@ -141,7 +146,7 @@ impl Fit {
     }
 
     /// The better layout fits more receipts, or as many and signs more.
-    fn adopt_if_better(&mut self, rival: Guess, budget: &mut Budget) {
+    fn adopt_if_better(&mut self, rival: Guess, budget: &mut CheckBudget) {
         let needed = if signs_more(&rival.coverage, &self.guess.coverage) {
             self.count()
         } else {
@@ -173,7 +178,7 @@ fn signs_more(rival: &Coverage, other: &Coverage) -> bool {
 }
 
 /// The key under which the layout fits. The first key is tried even when the budget is spent.
-fn signer(guess: &Guess, found: &Found, budget: &mut Budget) -> Option<PublicKey> {
+fn signer(guess: &Guess, found: &Trial, budget: &mut CheckBudget) -> Option<PublicKey> {
     let signature = guess.signature_in(&found.value)?;
     let text = guess.text(&found.value)?;
     let message = guess.wrapping.message(text.as_bytes());
@@ -225,10 +230,10 @@ fn with_best_alphabet(guess: Guess, samples: &[Sample]) -> Guess {
     }
 }
 
-fn receipts_in(samples: &[Sample], guess: &Guess) -> Vec<Found> {
+fn receipts_in(samples: &[Sample], guess: &Guess) -> Vec<Trial> {
     let mut receipts = Vec::new();
     for (index, sample) in samples.iter().enumerate() {
-        let found = |pointer: String, value: &Json| Found {
+        let found = |pointer: String, value: &Json| Trial {
             sample: index,
             pointer,
             value: value.clone(),

@@ -18,7 +18,7 @@ mod sites;
 mod styles;
 mod text;
 
-use budget::Budget;
+use budget::CheckBudget;
 use fit::Fit;
 use keys::Keyring;
 
@@ -91,8 +91,8 @@ pub fn learn(
 ) -> Result<Draft, NoDraft> {
     let (considered, mut pending) = smallest_first(samples);
     let keyring = Keyring::new(trust);
-    let mut searching = Budget::new(SEARCH_CHECKS, should_stop);
-    let mut fitting = Budget::new(FITTING_CHECKS, should_stop);
+    let mut searching = CheckBudget::new(SEARCH_CHECKS, should_stop);
+    let mut fitting = CheckBudget::new(FITTING_CHECKS, should_stop);
     let mut tried = NoDraft::default();
     let mut best: Option<Fit> = None;
 

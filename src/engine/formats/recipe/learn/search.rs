@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::budget::Budget;
+use super::budget::CheckBudget;
 use super::exceptions::Exceptions;
 use super::guess::Guess;
 use super::sites::Site;
@@ -40,7 +40,7 @@ struct Prepared {
 /// A style, with all that its text is checked under.
 type Trial<'a> = (&'static NamedStyle, &'a [(Wrapping, PublicKey)]);
 
-pub fn first_hit<'a>(sites: &[Site<'a>], budget: &mut Budget) -> Option<Hit<'a>> {
+pub fn first_hit<'a>(sites: &[Site<'a>], budget: &mut CheckBudget) -> Option<Hit<'a>> {
     let mut prepared: Vec<_> = sites.iter().map(|_| None).collect();
     for total in 0..=MAX_COST {
         for (site, prepared) in sites.iter().zip(&mut prepared) {
@@ -63,7 +63,7 @@ pub fn first_hit<'a>(sites: &[Site<'a>], budget: &mut Budget) -> Option<Hit<'a>>
     None
 }
 
-fn prepare(site: &Site, budget: &mut Budget) -> Prepared {
+fn prepare(site: &Site, budget: &mut CheckBudget) -> Prepared {
     let part = site.coverage.signed_part(site.sample).unwrap_or(Json::Null);
     let length = part.canonical().len();
     budget.spend(length.min(LONG_TEXT), WRITES_TO_PREPARE, 0);
@@ -94,7 +94,7 @@ fn try_coverages<'a>(
     prepared: &Prepared,
     cost: usize,
     trials: &[Trial],
-    budget: &mut Budget,
+    budget: &mut CheckBudget,
 ) -> Option<Hit<'a>> {
     if trials.is_empty() {
         return None;

@@ -25,7 +25,7 @@ const SIGNATURE_WORDS: [&str; 4] = ["sig", "proof", "seal", "ed25519"];
 pub struct Site<'a> {
     pub cost: usize,
     pub sample: &'a Json,
-    pub spot: Spot,
+    pub spot: SignatureSpot,
     pub coverage: Coverage,
     pub finishes: Arc<Finishes>,
     /// A receipt that this coverage is known to fit.
@@ -34,7 +34,7 @@ pub struct Site<'a> {
 
 /// A string that may be a signature.
 #[derive(Clone)]
-pub struct Spot {
+pub struct SignatureSpot {
     pub pointer: String,
     pub encoding: Encoding,
     pub signature: Signature,
@@ -116,7 +116,7 @@ fn cost_of_rank(rank: usize) -> usize {
 }
 
 /// The likeliest come first.
-fn spots(places: &[Located]) -> Vec<Spot> {
+fn spots(places: &[Located]) -> Vec<SignatureSpot> {
     let mut spots = Vec::new();
     for place in places {
         let text = place.value.as_str().unwrap_or_default();
@@ -124,7 +124,7 @@ fn spots(places: &[Located]) -> Vec<Spot> {
         readings.dedup_by(|a, b| a.1 == b.1);
         for (encoding, bytes) in readings {
             let signature = Signature::from_slice(&bytes).filter(Signature::is_well_formed);
-            spots.extend(signature.map(|signature| Spot {
+            spots.extend(signature.map(|signature| SignatureSpot {
                 pointer: place.pointer.clone(),
                 encoding,
                 signature,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
-use super::budget::Budget;
+use super::budget::CheckBudget;
 use crate::engine::digest::Digest;
 use crate::engine::formats::recipe::file::STYLES;
 use crate::engine::json::{Json, Style};
@@ -62,7 +62,7 @@ fn cost_of(id: &str) -> usize {
 }
 
 /// The cheapest style for each text that the value can be written as.
-pub fn distinct_for(value: &Json, budget: &mut Budget) -> Vec<&'static NamedStyle> {
+pub fn distinct_for(value: &Json, budget: &mut CheckBudget) -> Vec<&'static NamedStyle> {
     let mut texts = HashSet::default();
     let mut idle_ids = Vec::new();
     let mut distinct = Vec::new();

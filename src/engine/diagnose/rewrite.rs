@@ -4,14 +4,14 @@ use super::habits::{Habits, Writable};
 use crate::engine::json::{self, Json, Span, Style};
 
 #[derive(Clone)]
-pub enum Draft {
+pub enum Rewrite {
     /// Members that the signer writes out.
     Members(Writable),
     /// A payload that is signed exactly as it was sent. An edit keeps every other byte.
     Verbatim(Vec<u8>),
 }
 
-impl Draft {
+impl Rewrite {
     pub fn write(&self, habits: Habits) -> Vec<u8> {
         match self {
             Self::Members(members) => members.write(habits).into_bytes(),
