@@ -17,7 +17,8 @@ const MONTH: &str = "fixtures/month/evidence \
 /// Writes `out.html` and `out.csv` into the folder, and prints the JSON.
 fn audit_with(folder: &Folder, arguments: &str) -> Ran {
     shell(&format!(
-        "counterfoil audit {arguments} --html {folder}/out.html --csv {folder}/out.csv --format json"
+        "counterfoil audit {arguments} --format json \
+         --html {folder}/out.html --csv {folder}/out.csv"
     ))
 }
 
@@ -70,10 +71,13 @@ fn the_json_has_the_causes_of_problems_and_the_entries_of_findings() {
         column(&summary["findings"][0]["entries"], "line"),
         json!([175, 176])
     );
-    assert_eq!(
-        column(&summary["keys"], "standing"),
-        json!(["active", "active", "retired"])
-    );
+    let keys = summary["keys"].as_array().unwrap();
+    let retired = keys
+        .iter()
+        .find(|key| key["standing"] == "retired")
+        .unwrap();
+    assert_eq!(retired["trusted_for"], EVALUATOR);
+    assert_eq!(retired["authenticated"], 2);
 }
 
 #[test]

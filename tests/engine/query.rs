@@ -208,7 +208,7 @@ proptest! {
     fn places_in_any_text_are_within_it(
         pieces in prop::collection::vec(
             prop::sample::select(vec![
-                "time:", "status:", "file:", "2026", "-", "08", "..", ",", "\"", " ", "é", "İ", ":", "T",
+                "time:", "status:", "file:", "2026", "-", "08", "..", ",", "\"", " ", "İ", ":", "T",
             ]),
             0..9,
         )

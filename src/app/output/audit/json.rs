@@ -183,7 +183,7 @@ impl<'a> Workpapers<'a> {
             states: self.states().into_iter().collect(),
             not_judged: notices.collect(),
             inputs: self.inputs(),
-            keys: self.keys().into_iter().filter_map(key_record).collect(),
+            keys: self.keys().iter().flat_map(key_records).collect(),
             setup: self.setup().into(),
         }
     }
@@ -246,17 +246,22 @@ fn cause_record<'a>(listed: &Listed<'a>) -> Option<CauseRecord<'a>> {
     })
 }
 
-fn key_record(key: KeyUse) -> Option<KeyRecord> {
-    Some(KeyRecord {
-        fingerprint: key.fingerprint?.to_string(),
-        source: key.origin,
-        trusted_for: key.trusted_for.join(", "),
+/// One for each name that the key is trusted for.
+fn key_records(key: &KeyUse) -> Vec<KeyRecord> {
+    let Some(fingerprint) = key.fingerprint else {
+        return Vec::new();
+    };
+    let record = |name: &String| KeyRecord {
+        fingerprint: fingerprint.to_string(),
+        source: key.origin.clone(),
+        trusted_for: name.clone(),
         standing: key.standing,
-        signers: key.signers,
+        signers: key.signers.clone(),
         count: key.count,
         authenticated: key.authentic,
         times: times(key.span),
-    })
+    };
+    key.trusted_for.iter().map(record).collect()
 }
 
 fn times(span: Option<Span>) -> Times {

@@ -64,7 +64,7 @@ impl Chart {
             bars: bars(&timeline, counts),
         };
         let mut lanes = vec![
-            lane("All entries", "plain", &all),
+            lane("Entries", "plain", &all),
             lane("Not verified", "fail", &problems),
         ];
         lanes.retain(|lane| lane.peak > 0);
