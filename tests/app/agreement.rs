@@ -25,7 +25,8 @@ fn line() -> impl Strategy<Value = String> {
         let mut line = serde_json::from_str::<Value>(&sample(name))
             .unwrap()
             .to_string();
-        if let Some(at) = at.map(|at| at.index(line.len())) {
+        // Reading goes on only at a line that starts with a bracket, so the first byte stays.
+        if let Some(at) = at.map(|at| 1 + at.index(line.len() - 1)) {
             line.replace_range(at..=at, &new);
         }
         line
@@ -71,7 +72,8 @@ proptest! {
                 shell(&format!("counterfoil verify {path} {options} --format {format}"))
             });
             let verdict = |report: &Value| {
-                ["status", "replay", "claim", "checks"].map(|name| report[name].clone())
+                let outcomes = ["pass", "warn", "blocked", "fail"].map(|outcome| ids(report, outcome));
+                (["status", "replay", "claim"].map(|name| report[name].clone()), outcomes)
             };
             let in_ledger: Vec<_> = together.iter()
                 .filter(|report| report["line"] == number)
