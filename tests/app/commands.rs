@@ -66,7 +66,9 @@ fn unusable_options_are_named() {
         "counterfoil verify fixtures/eza --key missing.pub",
         "counterfoil verify fixtures/eza --key fixtures/continuity/evaluation.json",
         "counterfoil verify fixtures/eza --key fixtures/keys/sar-keys.json",
-        "counterfoil verify fixtures/eza --key agent:Nobody=fixtures/keys/evaluator.pub",
+        "counterfoil verify fixtures/eza --recipe missing",
+        "counterfoil verify fixtures/eza --skip '['",
+        "counterfoil verify fixtures/eza --where stauts:rejected",
         "counterfoil verify fixtures/eza --bindings fixtures/keys/bindings.json",
         "counterfoil verify fixtures/eza --bindings fixtures/keys/bindings.json \
          --publisher-key fixtures/keys/executor.pub",

@@ -69,7 +69,7 @@ pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit
     }
 
     let is_one_receipt = totals.tally.total() == selected && selected <= 1 && totals.unread() == 0;
-    if format == ReportFormat::Text && !is_one_receipt {
+    if format == ReportFormat::Text && !is_one_receipt && !totals.tally.is_empty() {
         if has_printed {
             console.write(b"\n")?;
         }

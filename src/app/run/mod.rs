@@ -205,7 +205,7 @@ pub fn run_on_console<T: Send>(
             counted(totals.left_out, "file")
         ))?;
     }
-    if totals.tally.is_empty() {
+    if totals.tally.is_empty() && totals.unread() == 0 {
         console.note("no receipt was found")?;
     }
     Ok(totals)
