@@ -25,8 +25,9 @@ const MEMBERS: [(&str, &[&str]); 6] = [
     ("data_integrity", &["proofValue", "cryptosuite", "verificationMethod"]),
 ];
 
-/// The options are named for what they supply, and the demo is a tour of the formats.
-const EXEMPT: [&str; 3] = ["app/cli/", "app/session/options", "demo"];
+/// The options, which a case file stores, are named for what they supply. The demo is a tour of
+/// the formats.
+const EXEMPT: [&str; 4] = ["app/cli/", "app/case/setup", "app/session/options", "demo"];
 
 fn rust_files(folder: &Path, files: &mut Vec<PathBuf>) {
     for entry in fs::read_dir(folder).unwrap() {
@@ -39,7 +40,7 @@ fn rust_files(folder: &Path, files: &mut Vec<PathBuf>) {
     }
 }
 
-/// Each line of code under `src` with its file, less comments, unit tests and exempt files.
+/// Each line under `src` that has a string, with its file. Comments and unit tests are left out.
 fn code() -> Vec<(String, String)> {
     let root = support::project_root().join("src");
     let mut files = Vec::new();
@@ -59,7 +60,7 @@ fn code() -> Vec<(String, String)> {
             .lines()
             .map(str::trim)
             .take_while(|line| *line != "#[cfg(test)]");
-        for line in lines.filter(|line| !line.starts_with("//")) {
+        for line in lines.filter(|line| line.contains('"') && !line.starts_with("//")) {
             code.push((name.clone(), line.to_owned()));
         }
     }
