@@ -91,7 +91,7 @@ fn diagnosis(table: &mut Table, what: &str, receipt: &Value) {
                 let reports = counterfoil::verify(compact(receipt).as_bytes(), &context);
                 Measured::milliseconds(median_seconds(3, || {
                     let diagnosis = reports[0].diagnose(&context.trust, effort).unwrap();
-                    assert!(diagnosis.proof.is_none());
+                    assert!(diagnosis.explanations.is_empty());
                 }))
             },
         );
