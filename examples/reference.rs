@@ -31,6 +31,8 @@ const KEYS: &str = "\
 
 After `y`, press `y` for the selected value, `p` for its pointer, `b` for the signed \
 bytes or `r` for the report.
+For an unknown layout, `d` copies the drafted recipe.
+After `m`, press `o` for ok, `e` for escalate or `u` to unmark.
 Copying uses OSC 52, which tmux passes on only with `set-clipboard on`. To select \
 text with the mouse, hold Shift.
 ";

@@ -186,7 +186,7 @@ fn all_verified() -> String {
     } else {
         "1,000,000"
     };
-    format!("{count} verified")
+    format!("evidence only · {count} verified")
 }
 
 /// Opens the inspector at 160 by 48, and checks that it came to this verdict.

@@ -2,9 +2,11 @@
 
 mod svg;
 
+use std::path::Path;
+
 use anyhow::Result;
 use support::driver::Driver;
-use support::generated;
+use support::{generated, month};
 use svg::{DARK, LIGHT};
 
 const EZA: &str =
@@ -12,65 +14,51 @@ const EZA: &str =
 const CONTINUITY: &str =
     "--bindings fixtures/keys/bindings.json --publisher-key fixtures/keys/publisher.pub";
 
+const SMALL: (u16, u16) = (80, 24);
+const MEDIUM: (u16, u16) = (100, 28);
+const LARGE: (u16, u16) = (160, 48);
+
 fn files() -> Result<Vec<generated::File>> {
     // The screens show paths, so those must be the same everywhere.
     std::env::set_current_dir(env!("CARGO_MANIFEST_DIR"))?;
+    let eza = |name| format!("fixtures/eza/{name}.json {EZA}");
+    let continuity = |name| format!("fixtures/continuity/{name}.json {CONTINUITY}");
+    let keyless = "fixtures/continuity/evaluation.json".to_owned();
+    let month = || month::arguments(Path::new("fixtures/month")).join(" ");
     let shots = [
-        (
-            "diagnosis",
-            "continuity/edited.json",
-            CONTINUITY,
-            (100, 28),
-            "",
-            DARK,
-        ),
-        ("verified", "eza/read.json", EZA, (80, 24), "", DARK),
-        (
-            "contradiction",
-            "eza/contradiction.json",
-            EZA,
-            (80, 24),
-            "]",
-            DARK,
-        ),
-        (
-            "keyless",
-            "continuity/evaluation.json",
-            "",
-            (80, 24),
-            "",
-            LIGHT,
-        ),
-        ("hex", "eza/wrong-release.json", EZA, (160, 48), "x", LIGHT),
-        (
-            "replay",
-            "continuity/unearned-pass.json",
-            CONTINUITY,
-            (160, 48),
-            "",
-            DARK,
-        ),
-        (
-            "what-if",
-            "continuity/edited.json",
-            CONTINUITY,
-            (100, 28),
-            "e F A I L",
-            DARK,
-        ),
-        ("list", "ledger", CONTINUITY, (100, 28), "", DARK),
+        ("diagnosis", continuity("edited"), MEDIUM, "", DARK),
+        ("verified", eza("read"), SMALL, "", DARK),
+        ("contradiction", eza("contradiction"), SMALL, "]", DARK),
+        ("keyless", keyless, SMALL, "", LIGHT),
+        ("hex", eza("wrong-release"), LARGE, "x", LIGHT),
+        ("replay", continuity("unearned-pass"), LARGE, "", DARK),
+        ("what-if", continuity("edited"), MEDIUM, "e F A I L", DARK),
+        ("overview", month(), SMALL, "", DARK),
+        ("entries", month(), LARGE, "2", LIGHT),
+        ("action", month(), MEDIUM, "Enter o", DARK),
     ];
-    let files = shots
-        .into_iter()
-        .map(|(name, path, trust, (width, height), keys, palette)| {
-            let mut driver = Driver::open(&format!("fixtures/{path} {trust}"));
-            let screen = driver.resize(width, height).press(keys).buffer();
-            Ok((
-                format!("screenshots/{name}.svg").into(),
-                svg::draw(screen, &palette)?,
-            ))
-        });
-    files.collect()
+    let mut files = vec![("screenshots/demo.svg".into(), demo()?)];
+    for (name, arguments, (width, height), keys, palette) in shots {
+        let mut driver = Driver::open(&arguments);
+        let screen = driver.resize(width, height).press(keys).buffer();
+        files.push((
+            format!("screenshots/{name}.svg").into(),
+            svg::still(screen, &palette)?,
+        ));
+    }
+    Ok(files)
+}
+
+/// Each step of the demo's story, one after another.
+fn demo() -> Result<String> {
+    let mut driver = Driver::open("");
+    driver.resize(MEDIUM.0, MEDIUM.1);
+    let mut screens = Vec::new();
+    while !driver.screen().contains("goes no further") {
+        screens.push(driver.buffer().clone());
+        driver.press("Space");
+    }
+    Ok(svg::animation(&screens, &DARK)?)
 }
 
 fn main() -> Result<()> {

@@ -1,7 +1,7 @@
 //! Draws a screen as SVG. Borders are lines and every word has its own place, so it
 //! looks the same in any font.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
@@ -9,6 +9,8 @@ use ratatui::style::{Color, Modifier};
 const CELL_WIDTH: f32 = 8.4;
 const CELL_HEIGHT: f32 = 18.0;
 const MARGIN: f32 = 12.0;
+/// Long enough to read a caption, and to look at what it speaks of.
+const SECONDS_A_SCREEN: usize = 7;
 
 /// The ink, the ground, then black, red, green, yellow, magenta, cyan and white.
 pub struct Palette([&'static str; 9]);
@@ -59,7 +61,8 @@ fn border(symbol: &str, width: f32) -> Option<String> {
 fn is_one_run(a: &Cell, b: &Cell) -> bool {
     let is_word = |cell: &Cell| cell.symbol().bytes().all(|byte| byte.is_ascii_graphic());
     a.style() == b.style()
-        && ((is_word(a) && is_word(b)) || (a.symbol() == b.symbol() && "─ ".contains(a.symbol())))
+        && ((is_word(a) && is_word(b))
+            || (a.symbol() == b.symbol() && "─ ▁▂▃▄▅▆▇█".contains(a.symbol())))
 }
 
 /// The runs of cells that belong `together`, each with its left, its top and its width.
@@ -79,18 +82,52 @@ fn runs(screen: &Buffer, together: impl Fn(&Cell, &Cell) -> bool) -> Vec<(&[Cell
     runs
 }
 
-pub fn draw(screen: &Buffer, palette: &Palette) -> Result<String, std::fmt::Error> {
-    let width = f32::from(screen.area.width) * CELL_WIDTH + 2.0 * MARGIN;
-    let height = f32::from(screen.area.height) * CELL_HEIGHT + 2.0 * MARGIN;
-    let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \
-         font-size=\"14\" font-family=\"Menlo,'DejaVu Sans Mono',Consolas,monospace\">"
-    );
+pub fn still(screen: &Buffer, palette: &Palette) -> Result<String, fmt::Error> {
+    Ok(opening(screen, palette) + &shapes(screen, palette)? + "</svg>\n")
+}
+
+/// The screens in turn, for ever. A viewer that does not animate shows the first.
+pub fn animation(screens: &[Buffer], palette: &Palette) -> Result<String, fmt::Error> {
+    let mut svg = opening(&screens[0], palette);
+    let round = SECONDS_A_SCREEN * screens.len();
+    let share = 100.0 / screens.len() as f32;
     writeln!(
         svg,
-        "\n<rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"{}\"/>",
-        palette.0[1]
+        "<style>@keyframes turn{{0%{{opacity:1}}{share:.3}%,to{{opacity:0}}}}\
+         g{{animation:turn {round}s step-end infinite}}</style>"
     )?;
+    for (number, screen) in screens.iter().enumerate() {
+        let opacity = u8::from(number == 0);
+        let delay = number * SECONDS_A_SCREEN;
+        writeln!(
+            svg,
+            r#"<g opacity="{opacity}" style="animation-delay:{delay}s">"#
+        )?;
+        writeln!(svg, "{}</g>", shapes(screen, palette)?)?;
+    }
+    Ok(svg + "</svg>\n")
+}
+
+fn opening(screen: &Buffer, palette: &Palette) -> String {
+    let width = f32::from(screen.area.width) * CELL_WIDTH + 2.0 * MARGIN;
+    let height = f32::from(screen.area.height) * CELL_HEIGHT + 2.0 * MARGIN;
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.0}\" height=\"{height:.0}\" \
+         viewBox=\"0 0 {width:.0} {height:.0}\" \
+         font-size=\"14\" font-family=\"Menlo,'DejaVu Sans Mono',Consolas,monospace\">\n\
+         <rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"{}\"/>\n",
+        palette.0[1]
+    )
+}
+
+/// How much of its cell a bar of the timeline fills.
+fn bar_height(symbol: &str) -> Option<f32> {
+    let eighths = "▁▂▃▄▅▆▇█".chars().position(|bar| symbol.starts_with(bar))? + 1;
+    Some(CELL_HEIGHT * eighths as f32 / 8.0)
+}
+
+fn shapes(screen: &Buffer, palette: &Palette) -> Result<String, fmt::Error> {
+    let mut svg = String::new();
     let ground = |cell: &Cell| palette.ink_and_ground(cell).1;
     for (run, [x, y, width]) in runs(screen, |a, b| ground(a) == ground(b)) {
         let fill = ground(&run[0]);
@@ -124,6 +161,12 @@ pub fn draw(screen: &Buffer, palette: &Palette) -> Result<String, std::fmt::Erro
                 svg,
                 r#"<path d="M{x:.1} {y}{path}" fill="none" stroke="{ink}"{look}/>"#
             )?;
+        } else if let Some(height) = bar_height(run[0].symbol()) {
+            let bottom = y + CELL_HEIGHT;
+            writeln!(
+                svg,
+                r#"<path d="M{x:.1} {bottom}v-{height}h{width:.1}v{height}" fill="{ink}"{look}/>"#
+            )?;
         } else {
             let text: String = run.iter().map(Cell::symbol).collect();
             let (text, y) = (text.replace('&', "&amp;").replace('<', "&lt;"), y + 13.5);
@@ -134,5 +177,5 @@ pub fn draw(screen: &Buffer, palette: &Palette) -> Result<String, std::fmt::Erro
             )?;
         }
     }
-    Ok(svg + "</svg>\n")
+    Ok(svg)
 }

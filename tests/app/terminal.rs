@@ -51,7 +51,7 @@ fn quitting_gives_the_verdict() {
         .press("q")
         .assert_given_back(3);
     inspecting("counterfoil")
-        .wait_for("counterfoil demo")
+        .wait_for("A payment is approved")
         .press("q")
         .assert_given_back(0);
 }
@@ -62,11 +62,23 @@ fn a_pipe_is_inspected_with_keys_from_the_terminal() {
         "cat fixtures/ledger/receipts.jsonl | counterfoil {TRUST}"
     ));
     session
-        .wait_for("1/15")
-        .press("\r")
+        .wait_for("REJECTED")
+        .press("\r\r")
+        .wait_for("Problem 1 of")
         .wait_for("was signed as FAIL")
         .press("q")
         .assert_given_back(1);
+}
+
+#[test]
+fn a_dash_on_a_terminal_waits_for_a_paste() {
+    let receipt = sample("continuity/evaluation.json").replace('\n', "\r");
+    inspecting(&format!("counterfoil - {EVALUATOR_KEY}"))
+        .wait_for("Paste a receipt")
+        .press(&format!("\x1b[200~{receipt}\x1b[201~"))
+        .wait_for("evidence only")
+        .press("q")
+        .assert_given_back(0);
 }
 
 #[test]
@@ -183,7 +195,7 @@ fn without_colour_the_selection_still_shows() {
             .filter(|cell| cell.inverse())
             .map(|cell| cell.contents())
             .collect::<String>(),
-        "Signature holds",
+        "Signature does not hold",
     );
 }
 

@@ -52,6 +52,11 @@ impl Reviews {
         self.len == 0
     }
 
+    /// How many of the audit's causes have a mark that stands.
+    pub fn causes_reviewed(&self) -> usize {
+        self.causes.len()
+    }
+
     pub fn of_cause(&self, cause: &Cause) -> Option<&Review> {
         self.causes.get(&cause.id)
     }

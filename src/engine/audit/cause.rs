@@ -255,6 +255,14 @@ impl Causes {
         &self.0[number]
     }
 
+    pub fn named(&self, id: &str) -> Option<&Cause> {
+        self.0.get(id)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Cause> {
         self.0.values()
     }

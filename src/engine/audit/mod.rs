@@ -132,6 +132,17 @@ impl Audit {
         causes
     }
 
+    /// How many [`causes`](Self::causes) there are.
+    pub fn cause_count(&self) -> usize {
+        self.causes.len() + self.comparison.causes.len()
+    }
+
+    /// The one of the [`causes`](Self::causes) that has this id.
+    pub fn cause_named(&self, id: &str) -> Option<&Cause> {
+        let of_findings = || self.comparison.causes.iter().find(|cause| cause.id == id);
+        self.causes.named(id).or_else(of_findings)
+    }
+
     /// The cause of a row's first problem or warning.
     #[inline]
     pub fn cause_of(&self, row: u32) -> Option<&Cause> {

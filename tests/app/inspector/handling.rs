@@ -98,7 +98,7 @@ fn a_key_that_has_nothing_to_do_says_so() {
         ("p", "has no problems"),
         ("]", "no more problems"),
         ("u", "no edit to undo"),
-        ("f", "no list"),
+        ("L", "in the demo"),
     ] {
         assert_has(open("eza/read.json").press(key).screen(), words);
     }

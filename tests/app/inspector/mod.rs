@@ -1,9 +1,12 @@
 //! The whole inspector, driven by keys and clicks.
 
+mod formats;
 mod handling;
-mod list;
+mod marks;
 mod random;
 mod screens;
+mod verdict;
+mod views;
 mod what_if;
 
 use ratatui::style::Color;
@@ -13,6 +16,12 @@ use crate::common::TRUST;
 
 fn open(name: &str) -> Driver {
     Driver::open(&format!("fixtures/{name} {TRUST}"))
+}
+
+/// The sample month, with these further arguments.
+fn month(more: &str) -> Driver {
+    let arguments = support::month::arguments("fixtures/month".as_ref());
+    Driver::open(&format!("{} {more}", arguments.join(" ")))
 }
 
 /// The stretches that are lit, from the top of the screen down.

@@ -13,7 +13,9 @@ use crate::common::*;
 fn event() -> impl Strategy<Value = Event> {
     let bound = keys::bindings()
         .flat_map(|binding| binding.keys)
-        .map(|(name, _)| *name);
+        .map(|(name, _)| *name)
+        // These would write files into the project.
+        .filter(|name| !["m", "w"].contains(name));
     // A prompt takes the keys until one of these closes it.
     let names: Vec<_> = bound
         .chain([
@@ -77,14 +79,21 @@ fn every_sample_survives_random_input() {
         let result = runner.run(&session, |(events, colour, ascii)| {
             let mut driver = Driver::themed(&arguments, Theme { colour, ascii });
             let verdict = exit(&driver);
+            let mut has_pasted = false;
             for event in events {
                 match event {
+                    Event::Paste(text) => {
+                        has_pasted = true;
+                        driver.paste(&text)
+                    }
                     Event::Resize(width, height) => driver.resize(width, height),
                     event => driver.send(event),
                 };
             }
-            driver.app.wait_for_scan(std::time::Duration::MAX);
-            prop_assert_eq!(exit(&driver), verdict);
+            driver.app.wait_for_verdict(std::time::Duration::MAX);
+            // What is pasted outside a prompt is judged too, and can only make it worse.
+            let is_worse = has_pasted && exit(&driver) != 0;
+            prop_assert!(exit(&driver) == verdict || is_worse);
             Ok(())
         });
         assert!(result.is_ok(), "{arguments}: {result:?}");

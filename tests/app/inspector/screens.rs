@@ -8,29 +8,30 @@ use super::*;
 use crate::common::*;
 
 #[test]
-fn the_demo_tour() {
+fn the_demo_tells_its_story_with_one_key() {
     let mut demo = Driver::open("");
-    let mut screens = vec![demo.screen(), demo.press("Enter").screen()];
-    screens.extend((1..14).map(|_| demo.press(">").screen()));
+    let mut screens = vec![demo.screen()];
+    screens.extend((1..8).map(|_| demo.press("Space").screen()));
+    assert_has(demo.press("Space").screen(), "goes no further");
+    assert_eq!(demo.press("Backspace").screen(), screens[6]);
+    screens.push(demo.press("L").screen());
+    assert_eq!(demo.press("Space").screen(), screens[6]);
     insta::assert_snapshot!(screens.join("\n"));
 }
 
 #[test]
-fn the_demo_does_what_its_captions_say() {
-    let mut demo = Driver::open("");
-    assert_has(
-        demo.press("Enter > > e").write("FAIL").screen(),
-        "would be VERIFIED",
-    );
-    assert_has(demo.press("Enter > j").screen(), "As signed");
-    assert_has(
-        demo.press("> > > e").write("1000").screen(),
-        "would be VERIFIED",
-    );
-    assert_has(
-        demo.press("Enter > > > > Tab").screen(),
-        "/result/returned_result",
-    );
+fn the_samples_do_what_their_captions_say() {
+    for (file, value) in [("edited", "FAIL"), ("unearned", "1000")] {
+        let mut demo = Driver::open("");
+        demo.press("L f")
+            .write(&format!("file:{file}"))
+            .press("Enter");
+        assert_has(demo.screen(), &format!("type {value}"));
+        assert_has(
+            demo.press("Enter e").write(value).screen(),
+            "would be VERIFIED",
+        );
+    }
 }
 
 #[test]
@@ -81,12 +82,20 @@ fn with_ascii_nothing_else_is_drawn() {
     for keys in [
         "",
         "?",
-        "Esc Enter",
-        ">",
-        "> e 1",
+        "Esc Space",
+        "e 1",
         "Esc x",
-        "> > > > d",
-        "Esc Esc G Enter",
+        "Space Space d",
+        "Space Space",
+        "l",
+        "2 s",
+        "S",
+        "3",
+        "4",
+        "5",
+        "Space",
+        "Space",
+        "L G Enter",
     ] {
         assert!(demo.press(keys).screen().is_ascii(), "{}", demo.screen());
     }

@@ -190,8 +190,10 @@ impl App {
         {
             self.act(action);
         }
-        if let Some((_, receipt)) = &mut self.work.receipt {
-            receipt.start_study(&self.work.set.session, &self.sender);
+        for work in [&mut self.work].into_iter().chain(&mut self.beneath) {
+            if let Some((_, receipt)) = &mut work.receipt {
+                receipt.start_study(&work.set.session, &self.sender);
+            }
         }
         effect
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{Examination, Ticket, Update, beside_loading};
 use crate::app::input::Store;
 use crate::app::inspector::Message;
-use crate::{Context, Position, Query, Subject};
+use crate::{Cause, Context, Finding, Position, Query, Subject};
 
 /// Few enough that the first hits come at once.
 const BATCH_ROWS: usize = 2048;
@@ -72,6 +72,26 @@ impl Filter {
 }
 
 impl Examination {
+    /// A finding is listed if one of its entries is. One with no entry answers for itself.
+    pub fn lists_finding(&self, finding: &Finding) -> bool {
+        let filter = &self.filter;
+        if filter.query.is_empty() || !finding.rows.is_empty() {
+            return filter.holds_any(&finding.rows);
+        }
+        let mark = self
+            .reviews
+            .of_finding(&self.audit, finding)
+            .map(|review| review.mark);
+        filter
+            .query
+            .holds_for_finding(finding, mark, &self.session.context.material)
+    }
+
+    pub fn lists_cause(&self, cause: &Cause) -> bool {
+        let mut findings = self.audit.findings_in(cause).iter();
+        self.filter.holds_any(&cause.rows) || findings.any(|finding| self.lists_finding(finding))
+    }
+
     /// Tests the fields on the rows that have come since they were last tested.
     pub fn select(&mut self) {
         if self.filter.query.is_empty() || self.filter.covered == self.audit.len() {

@@ -232,10 +232,6 @@ impl Examination {
         }
     }
 
-    pub fn cause(&self, id: &str) -> Option<&Cause> {
-        self.audit.causes().into_iter().find(|cause| cause.id == id)
-    }
-
     pub fn example_of(&self, cause: &Cause) -> Option<&Example> {
         self.examples.get(&cause.id).map(Box::as_ref)
     }

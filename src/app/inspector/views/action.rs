@@ -126,6 +126,8 @@ impl ActionPage {
 
 /// More than any pane shows.
 const MAX_MEMBERS: usize = 60;
+/// The details have the rest, so a long piece does not crowd out the places.
+const SUMMARY_WIDTH: usize = 44;
 
 fn exhibit_cells(theme: Theme, exhibit: &Exhibit) -> Vec<Cell> {
     let tone = if exhibit.outcome == Outcome::Pass {
@@ -142,7 +144,11 @@ fn exhibit_cells(theme: Theme, exhibit: &Exhibit) -> Vec<Cell> {
         Vec::new(),
         vec![theme.outcome(exhibit.outcome)],
         cells::text(theme, exhibit.title, Tone::Strong),
-        cells::text(theme, &exhibit.summary, tone),
+        cut(
+            theme,
+            cells::text(theme, &exhibit.summary, tone),
+            SUMMARY_WIDTH,
+        ),
         cells::text(theme, cells::short_place(&place), Tone::Dim),
     ]
 }

@@ -174,33 +174,40 @@ impl Page for ActionsPage {
                         .push((outcome_of(set, action.subject, action.rows), number));
                 }
             }
-            return self.rows.sort_by_key(|&(outcome, _)| Reverse(outcome));
+            let has_finding = |number: u32| {
+                let action = set.audit.action(number as usize);
+                action
+                    .is_some_and(|action| set.audit.findings_about(action.subject).next().is_some())
+            };
+            return self.rows.sort_by_key(|&(outcome, number)| {
+                Reverse((outcome, outcome > Outcome::Pass && has_finding(number)))
+            });
         };
-        let Some(cause) = set.cause(id) else { return };
+        let Some(cause) = set.audit.cause_named(id) else {
+            return;
+        };
         self.title.clone_from(&cause.title);
         for (number, finding) in (0..).zip(set.audit.findings()) {
-            if cause.finding_kind() == Some(finding.kind) && set.filter.holds_any(&finding.rows) {
+            if cause.finding_kind() == Some(finding.kind) && set.lists_finding(finding) {
                 self.rows.push((cause.outcome(), number));
             }
         }
     }
 
     fn draw(&mut self, set: &Examination, theme: Theme, area: Rect, buffer: &mut Buffer) {
+        // Whoever opens a kind of finding asks which payments it is about.
+        let (action_fit, about_fit) = match self.cause {
+            Some(_) => (Fit::Spare, Fit::KeepStart),
+            None => (Fit::KeepStart, Fit::Spare),
+        };
         let columns = vec![
             Column::new("", Fit::Whole),
             Column::new("began", Fit::Whole),
-            Column::new("action", Fit::KeepStart),
+            Column::new("action", action_fit),
             Column::new("says", Fit::KeepStart),
             Column::new("problem", Fit::KeepStart),
             Column::new("mark", Fit::Whole),
-            Column::new(
-                "about",
-                if self.cause.is_some() {
-                    Fit::KeepStart
-                } else {
-                    Fit::Spare
-                },
-            ),
+            Column::new("about", about_fit),
         ];
         let pane = Pane {
             title: cells::text(theme, &self.title, Tone::Strong),

@@ -2,12 +2,12 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::text::Span;
+use ratatui::text::{Line, Span};
 
 use super::cells;
 use crate::app::case::Review;
 use crate::app::inspector::examination::Examination;
-use crate::app::inspector::pane::{Pane, inside};
+use crate::app::inspector::pane::{Pane, draw_lines, inside};
 use crate::app::present::paragraph::Paragraph;
 use crate::app::present::theme::{Symbol, Theme, Tone, finding_look, status_look, status_word};
 use crate::{Finding, Status};
@@ -126,6 +126,11 @@ impl Details {
         }
         for line in &mut lines {
             line.spans.insert(0, Span::raw(" "));
+        }
+        // Two rows hold more without a border.
+        if area.height == 2 {
+            lines.insert(0, Line::from([vec![Span::raw(" ")], self.title].concat()));
+            return draw_lines(area, buffer, lines);
         }
         let is_cut = lines.len() > usize::from(inside(area).height);
         let position = is_cut.then(|| theme.symbol(Symbol::Cut).to_owned());

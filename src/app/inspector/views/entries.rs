@@ -37,7 +37,8 @@ impl Scope {
                     .map_or_else(|| (0..audit.len()).collect(), Vec::from),
             ),
             Self::Cause(id) => set
-                .cause(id)
+                .audit
+                .cause_named(id)
                 .map(|cause| (cause.title.clone(), cause.rows.clone()))?,
             Self::Finding(id) => {
                 let finding = audit

@@ -105,29 +105,27 @@ fn tabs(set: &Examination, shown: View, theme: Theme, room: usize) -> Vec<Span<'
     let mut spans = Vec::new();
     for view in VIEWS {
         spans.push(if view == shown {
-            theme.span(format!("[{}]", tab_name(view)), Tone::Accent)
+            theme.span(format!("[{}] ", tab_name(view)), Tone::Accent)
         } else {
-            theme.span(format!(" {} ", tab_name(view)), Tone::Plain)
+            theme.span(format!(" {}  ", tab_name(view)), Tone::Plain)
         });
     }
-    let causes = set
-        .audit
-        .causes()
-        .into_iter()
-        .map(|cause| set.reviews.of_cause(cause));
-    let files = set
+    let mut reviewed = set.reviews.causes_reviewed();
+    let mut in_all = set.audit.cause_count();
+    for file in set
         .files
         .iter()
-        .filter(|file| notice_outcome(file).is_some());
-    let reviews: Vec<_> = causes
-        .chain(files.map(|file| set.reviews.of_unread_file(&file.name, file.digest)))
-        .collect();
-    let words = format!(
-        "{} of {} reviewed",
-        grouped(reviews.iter().flatten().count()),
-        grouped(reviews.len())
-    );
-    if reviews.is_empty() || width(&spans) + words.len() >= room {
+        .filter(|file| notice_outcome(file).is_some())
+    {
+        reviewed += usize::from(
+            set.reviews
+                .of_unread_file(&file.name, file.digest)
+                .is_some(),
+        );
+        in_all += 1;
+    }
+    let words = format!("{} of {} reviewed", grouped(reviewed), grouped(in_all));
+    if in_all == 0 || width(&spans) + words.len() >= room {
         return cut(theme, spans, room);
     }
     spread(theme, spans, vec![theme.span(words, Tone::Dim)], room)
@@ -140,7 +138,7 @@ pub fn tab_areas(head: Rect) -> Vec<Rect> {
     for view in VIEWS {
         let width = tab_name(view).len() as u16 + 2;
         areas.push(Rect::new(left, head.y + 1, width, 1).intersection(head));
-        left += width;
+        left += width + 1;
     }
     areas
 }

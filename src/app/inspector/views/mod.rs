@@ -104,20 +104,19 @@ impl Views {
 
     /// Brings the shown page up to date.
     pub fn refresh(&mut self, set: &mut Examination) {
-        let started = Instant::now();
         set.select();
         self.kept().refresh(set);
-        let pause = started.elapsed() * REFRESH_SHARE;
-        self.next_refresh = self
-            .next_refresh
-            .max(started + pause.min(Duration::from_secs(1)));
+        self.next_refresh = Instant::now();
     }
 
     /// The same, unless more rows are on their way and it was done a moment ago.
     pub fn refresh_if_due(&mut self, set: &mut Examination) {
         let is_growing = set.is_loading() || set.filter.percent_searched().is_some();
-        if !is_growing || Instant::now() >= self.next_refresh {
+        let started = Instant::now();
+        if !is_growing || started >= self.next_refresh {
             self.refresh(set);
+            self.next_refresh =
+                started + (started.elapsed() * REFRESH_SHARE).min(Duration::from_secs(1));
         }
     }
 
@@ -151,7 +150,8 @@ impl Views {
     /// Opens the page that lies below an item, if there is one.
     pub fn go_down(&mut self, item: Item, set: &mut Examination) {
         let is_of_findings = |id| {
-            set.cause(id)
+            set.audit
+                .cause_named(id)
                 .is_some_and(|cause| cause.finding_kind().is_some())
         };
         self.trail.push(match &item {

@@ -18,6 +18,9 @@ use crate::app::present::theme::{Theme, Tone};
 use crate::app::present::{counted, grouped, headline};
 use crate::{Cause, CauseKind, Outcome, Period, Timeline};
 
+/// Later causes are looked into only when they are selected.
+const STUDIED_AT_ONCE: usize = 32;
+
 enum Topic {
     /// By its id.
     Cause(String),
@@ -37,6 +40,8 @@ pub struct Overview {
     topics: Vec<Topic>,
     table: Table,
     timeline: Option<Timeline>,
+    /// The extent of the audit when the timeline was made.
+    charted: (u32, usize),
     chart_area: Rect,
     /// The period that the user has walked to.
     period: Option<usize>,
@@ -44,6 +49,11 @@ pub struct Overview {
 }
 
 impl Overview {
+    /// An audit only grows, so these numbers tell whether it has changed.
+    fn extent_of(set: &Examination) -> (u32, usize) {
+        (set.audit.len(), set.audit.findings().len())
+    }
+
     fn make_timeline(&mut self, set: &Examination) {
         let timeline = Timeline::of(
             &set.audit,
@@ -54,12 +64,16 @@ impl Overview {
             .period
             .filter(|&period| period < timeline.periods.len());
         self.timeline = Some(timeline);
+        self.charted = Self::extent_of(set);
         self.spreads.clear();
+        for cause in set.audit.causes().into_iter().take(STUDIED_AT_ONCE) {
+            self.study(set, cause);
+        }
     }
 
     fn selected_cause<'a>(&self, set: &'a Examination) -> Option<&'a Cause> {
         match self.topics.get(self.table.cursor)? {
-            Topic::Cause(id) => set.cause(id),
+            Topic::Cause(id) => set.audit.cause_named(id),
             Topic::File(_) => None,
         }
     }
@@ -277,7 +291,7 @@ impl Page for Overview {
             _ => None,
         };
         let mut causes = set.audit.causes();
-        causes.retain(|cause| set.filter.holds_any(&cause.rows));
+        causes.retain(|cause| set.lists_cause(cause));
         let warnings = causes.partition_point(|cause| !matches!(cause.kind, CauseKind::Warning(_)));
         self.topics = causes
             .iter()
@@ -290,7 +304,9 @@ impl Page for Overview {
         let is_selected =
             |topic: &Topic| matches!(topic, Topic::Cause(id) if Some(id) == selected.as_ref());
         self.table.cursor = self.topics.iter().position(is_selected).unwrap_or(0);
-        self.timeline = None;
+        if self.timeline.is_some() && self.charted != Self::extent_of(set) {
+            self.make_timeline(set);
+        }
     }
 
     fn draw(&mut self, set: &Examination, theme: Theme, area: Rect, buffer: &mut Buffer) {
@@ -328,15 +344,10 @@ impl Page for Overview {
             is_focused: self.period.is_none(),
             ..Pane::default()
         };
-        let causes: HashMap<_, _> = set
-            .audit
-            .causes()
-            .into_iter()
-            .map(|cause| (&cause.id, cause))
-            .collect();
         let row = |index: usize| match &self.topics[index] {
-            Topic::Cause(id) => causes
-                .get(id)
+            Topic::Cause(id) => set
+                .audit
+                .cause_named(id)
                 .map(|cause| cause_cells(set, theme, cause))
                 .unwrap_or_default(),
             Topic::File(file) => file_cells(set, theme, *file),

@@ -28,7 +28,8 @@ impl Work {
             Some(Item::Entry(row)) => Some((case::Item::entry(audit, row), "entry")),
             Some(Item::Cause(id)) => self
                 .set
-                .cause(&id)
+                .audit
+                .cause_named(&id)
                 .map(|cause| (case::Item::cause(audit, cause), "cause")),
             Some(Item::Finding(position)) => audit.findings().get(position).map(of_finding),
             Some(Item::Action(subject)) => audit.findings_about(&subject).next().map(of_finding),

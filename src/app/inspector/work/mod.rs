@@ -8,6 +8,7 @@ use std::sync::mpsc::Sender;
 use anyhow::Result;
 
 use super::examination::{Examination, Phase, Update};
+use super::keys::View;
 use super::receipt::ReceiptView;
 use super::subject::Typed;
 use super::views::{Item, Views};
@@ -22,6 +23,8 @@ pub struct Work {
     pub receipt: Option<(u32, ReceiptView)>,
     /// The row to open again once all has been judged anew.
     reopening: Option<u32>,
+    /// The view in which the query was given.
+    query_origin: View,
     /// A sentence that stands in place of the hints until the next key.
     pub flash: Option<String>,
 }
@@ -45,6 +48,7 @@ impl Work {
             views: Views::new(),
             receipt: None,
             reopening: None,
+            query_origin: View::Entries,
             flash,
         }
     }

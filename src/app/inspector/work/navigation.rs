@@ -14,16 +14,23 @@ impl Work {
         self.views.show(view, &mut self.set);
     }
 
-    /// Narrows the lists, and shows one that it narrows.
+    /// Narrows the lists, and shows one that it narrows. Clearing the query goes back.
     pub fn apply(&mut self, query: Query) {
-        let is_cleared = query.is_empty();
-        self.set.set_query(query);
-        self.receipt = None;
-        if !is_cleared && self.views.view != View::Actions {
-            self.views.view = View::Entries;
+        let shown = self.views.view;
+        if self.set.filter.query.is_empty() {
+            self.query_origin = shown;
         }
-        self.show(self.views.view);
-        self.views.move_cursor(Move::First);
+        let view = match shown {
+            View::Entries if query.is_empty() => self.query_origin,
+            _ if query.is_empty() => shown,
+            View::Actions => shown,
+            _ => View::Entries,
+        };
+        self.set.set_query(query);
+        self.show(view);
+        if view != View::Overview {
+            self.views.move_cursor(Move::First);
+        }
     }
 
     pub fn act_on_views(&mut self, action: Action) {
@@ -185,7 +192,7 @@ impl Work {
             return false;
         }
         let set = &self.set;
-        let has_entries = |item| matches!(item, Item::Cause(id) if set.cause(&id).is_some_and(|cause| !cause.rows.is_empty()));
+        let has_entries = |item| matches!(item, Item::Cause(id) if set.audit.cause_named(&id).is_some_and(|cause| !cause.rows.is_empty()));
         self.views
             .go_up_to_next(direction, |page, index| has_entries(page.item(set, index)))
             && self.enter_cause(direction)

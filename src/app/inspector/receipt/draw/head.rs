@@ -7,6 +7,7 @@ use crate::app::inspector::receipt::ReceiptView;
 use crate::app::present::paragraph::{cut, cut_start, spread, width, wrap};
 use crate::app::present::theme::{Symbol, Theme, Tone, status_look, status_word};
 use crate::app::present::{headline, story};
+use crate::{Outcome, Status};
 
 /// Less of a file's name than this says nothing.
 const MIN_PLACE_WIDTH: usize = 10;
@@ -18,7 +19,7 @@ pub fn lines(
     screen_width: usize,
 ) -> Vec<Line<'static>> {
     let room = screen_width.saturating_sub(2);
-    let mut rows = vec![verdict(view, theme)];
+    let mut rows = vec![verdict(view, theme, surroundings)];
     rows.extend(packed(theme, basis(view, theme, surroundings), room));
 
     // What stands at the right edge of each of those rows.
@@ -45,14 +46,25 @@ pub fn lines(
     lines
 }
 
-/// The status and what the receipt says. A what-if never gets a status badge.
-fn verdict(view: &ReceiptView, theme: Theme) -> Vec<Span<'static>> {
+/// The status and what the receipt says. A what-if never gets a status badge, and nor does
+/// a verified receipt that gets its set rejected.
+fn verdict(view: &ReceiptView, theme: Theme, surroundings: &Surroundings) -> Vec<Span<'static>> {
     let status = view.report.status();
     let word = status_word(status);
+    let overruling = surroundings
+        .findings
+        .iter()
+        .find(|kind| kind.at_best == Status::Rejected);
     let mut spans = if view.is_hypothetical() {
         vec![
             theme.what_if_badge(),
             theme.span(format!(" would be {word}"), Tone::Hypothetical),
+            theme.symbol_span(Symbol::Separator, Tone::Dim),
+        ]
+    } else if let Some(finding) = overruling.filter(|_| status == Status::Verified) {
+        vec![
+            theme.badge(Outcome::Fail, &finding.id.replace('_', " ").to_uppercase()),
+            theme.span(" verifies alone", Tone::Strong),
             theme.symbol_span(Symbol::Separator, Tone::Dim),
         ]
     } else {
