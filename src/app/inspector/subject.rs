@@ -39,7 +39,7 @@ pub struct Subject {
     /// The files that the inspector has written, which are never examined.
     written: Vec<PathBuf>,
     /// Whether the keys and the other aids come from files that can be read again.
-    can_read_aids: bool,
+    pub(super) can_read_aids: bool,
 }
 
 impl Subject {

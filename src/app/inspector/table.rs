@@ -139,16 +139,14 @@ impl Table {
             ));
         }
         for (index, cells) in rows {
-            let gutter = if index == self.cursor {
-                Gutter::Cursor {
-                    is_focused: pane.is_focused,
-                }
+            let gutter = if index == self.cursor && pane.is_focused {
+                Gutter::Cursor { is_focused: true }
             } else {
                 Gutter::None
             };
             lines.push(gutter.line(theme, joined(theme, &columns, &widths, cells, room)));
         }
-        pane.position = Some(self.position(length));
+        pane.position.get_or_insert_with(|| self.position(length));
         pane.draw(theme, area, buffer, lines);
     }
 }

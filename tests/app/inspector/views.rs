@@ -193,6 +193,24 @@ fn a_key_and_a_file_open_their_entries() {
 }
 
 #[test]
+fn hash_chains_are_followed() {
+    let open = |name| {
+        Driver::open(&format!(
+            "fixtures/other/{name}.jsonl --key fixtures/keys/other.pub --recipe \
+                fixtures/other/payouts.toml"
+        ))
+    };
+    assert_has(open("payouts").screen(), "5 receipts, whose last has");
+    let mut broken = open("payouts-broken");
+    assert_has(broken.screen(), "chain_gap");
+    assert_has(
+        broken.press("Enter Enter Enter").screen(),
+        "payouts-broken.jsonl:",
+    );
+    assert_eq!(exit(&broken), 3);
+}
+
+#[test]
 fn clicks_choose_a_view_and_open_a_row() {
     let mut driver = month("");
     for text in ["4 Keys", "retired", "retired"] {

@@ -19,7 +19,8 @@ use crate::app::inspector::{clipboard, footer};
 use crate::app::present::paragraph::wrap;
 use crate::app::present::theme::{Theme, Tone};
 
-const HOW_TO_PASTE: &str = "Paste a receipt, a token, or some lines of a log. It opens at once, and nothing leaves this machine.";
+const HOW_TO_PASTE: &str = "Paste a receipt, a token, or some lines of a log. It opens at once, \
+    and nothing leaves this machine.";
 
 impl App {
     pub fn draw(&mut self, frame: &mut Frame) {
@@ -36,7 +37,9 @@ impl App {
             .shown_demo()
             .map(|demo| demo.caption(theme, file, room))
             .unwrap_or_default();
-        let caption_height = (caption.len() as u16).min(area.height / 4);
+        // A blank row sets the caption apart, if the screen can spare one.
+        let gap = u16::from(!caption.is_empty() && area.height > 24);
+        let caption_height = (caption.len() as u16 + gap).min(area.height / 4);
         let footer_height = if matches!(self.overlay, Some(Overlay::Prompt(_))) {
             2
         } else {

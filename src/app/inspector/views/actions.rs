@@ -80,6 +80,8 @@ impl ActionsPage {
         let first_few = &entries[..entries.len().min(MAX_ENTRIES)];
         let mut rows: Vec<_> = first_few.iter().map(|&row| set.audit.row(row)).collect();
         rows.sort_by_key(|row| row.time);
+        let name = subject.map(cells::short_subject);
+        let is_vouched_for = rows.iter().any(|row| row.traits.vouches_for(Fact::Subject));
         let mut says = Vec::new();
         for &row in &rows {
             if !says.is_empty() {
@@ -101,11 +103,8 @@ impl ActionsPage {
             rows.first()
                 .map(|&row| cells::time(theme, row, pattern))
                 .unwrap_or_default(),
-            cells::text(
-                theme,
-                &subject.map(cells::short_subject).unwrap_or_default(),
-                Tone::Plain,
-            ),
+            name.map(|name| cells::claimed(theme, &name, is_vouched_for))
+                .unwrap_or_default(),
             says,
             cells::text(
                 theme,

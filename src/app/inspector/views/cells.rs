@@ -134,6 +134,26 @@ pub fn mark_words(review: &Review) -> String {
     }
 }
 
+/// What an entry's action is about. Like its action, that may be only a claim.
+pub fn about_entry(set: &Examination, theme: Theme, row: Row) -> Cell {
+    let Some(subject) = row.subject else {
+        return Vec::new();
+    };
+    let about = about(
+        theme,
+        &set.session.context.material.exhibits(&subject.to_string()),
+    );
+    if about.is_empty() || row.traits.vouches_for(Fact::Subject) {
+        return about;
+    }
+    let words: String = about.iter().map(|span| &*span.content).collect();
+    // The words are already safe to show.
+    vec![Span::styled(
+        format!("({words})"),
+        theme.style(Tone::Unsigned),
+    )]
+}
+
 /// What an action is about: the plain values in the innermost piece that its digests lead to.
 pub fn about(theme: Theme, exhibits: &[Exhibit]) -> Cell {
     let Some(innermost) = exhibits

@@ -69,12 +69,7 @@ impl Details {
         if status == Status::Verified {
             details.say("proves", row.traits.summary.proves());
         }
-        if let Some(subject) = row.subject {
-            details.add_about(cells::about(
-                theme,
-                &set.session.context.material.exhibits(&subject.to_string()),
-            ));
-        }
+        details.add_about(cells::about_entry(set, theme, row));
         details.say("in", &set.place(number));
         details
     }

@@ -5,62 +5,16 @@ use ratatui::layout::Rect;
 
 use super::cells;
 use super::details::{self, Details};
-use super::keys::KeyName;
 use super::page::{Item, Page};
+use super::scope::Scope;
 use super::sorting::SortKey;
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::keys::Action;
 use crate::app::inspector::pane::Pane;
 use crate::app::inspector::table::{Cell, Column, Fit, Listing, Table};
+use crate::app::present::grouped;
 use crate::app::present::theme::{Theme, Tone};
-use crate::{Fact, Row};
-
-/// Which entries a list has. It names them in a way that outlasts reading the files again.
-#[derive(Clone, PartialEq)]
-pub enum Scope {
-    All,
-    Cause(String),
-    Finding(String),
-    Key(KeyName),
-    File(String),
-}
-
-impl Scope {
-    /// Its title, and its rows in input order.
-    fn resolve(&self, set: &Examination) -> Option<(String, Vec<u32>)> {
-        let audit = &set.audit;
-        Some(match self {
-            Self::All => (
-                "Entries".to_owned(),
-                set.filter
-                    .rows()
-                    .map_or_else(|| (0..audit.len()).collect(), Vec::from),
-            ),
-            Self::Cause(id) => set
-                .audit
-                .cause_named(id)
-                .map(|cause| (cause.title.clone(), cause.rows.clone()))?,
-            Self::Finding(id) => {
-                let finding = audit
-                    .findings()
-                    .iter()
-                    .find(|finding| audit.finding_id(finding) == *id)?;
-                (finding.kind.title.to_owned(), finding.rows.clone())
-            }
-            Self::Key(name) => {
-                let key = audit
-                    .keys(&set.session.context.trust)
-                    .into_iter()
-                    .find(|key| KeyName::of(key) == *name)?;
-                (name.title(), audit.rows_of_key(&key))
-            }
-            Self::File(name) => {
-                let rows = (0..audit.len()).filter(|&row| set.file_of(row) == name);
-                (cells::short_place(name).to_owned(), rows.collect())
-            }
-        })
-    }
-}
+use crate::{Cause, Fact, Row};
 
 pub struct EntriesPage {
     scope: Scope,
@@ -87,6 +41,98 @@ impl EntriesPage {
             is_reversed: false,
             uniform: Vec::new(),
             table: Table::default(),
+        }
+    }
+
+    /// Shows a cause's first entries, where the overview has room to spare.
+    pub fn preview(
+        set: &Examination,
+        theme: Theme,
+        cause: &Cause,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) {
+        let mut page = Self::new(Scope::Cause(cause.id.clone()));
+        let listed = cause
+            .rows
+            .iter()
+            .copied()
+            .filter(|&row| set.filter.holds(row));
+        page.rows = listed.take(area.height.into()).collect();
+        page.sort(set);
+        let pane = Pane {
+            title: cells::text(theme, "Its first entries", Tone::Strong),
+            position: Some(format!("of {}", grouped(cause.rows.len()))),
+            ..Pane::default()
+        };
+        page.draw_table(set, theme, pane, area, buffer);
+    }
+
+    fn draw_table(
+        &mut self,
+        set: &Examination,
+        theme: Theme,
+        pane: Pane,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) {
+        let shown: Vec<_> = SortKey::ALL
+            .into_iter()
+            .filter(|key| !self.uniform.contains(key))
+            .collect();
+        let mut columns = Vec::new();
+        for &key in &shown {
+            columns.push(match key {
+                SortKey::Status => Column::new("", Fit::Whole),
+                SortKey::Time => Column::new(&self.heading(key, theme), Fit::Whole),
+                _ => Column::new(&self.heading(key, theme), Fit::KeepStart),
+            });
+        }
+        columns.extend([
+            Column::new("mark", Fit::Whole),
+            Column::new("about", Fit::Spare),
+            Column::new("place", Fit::Spare),
+        ]);
+        let pattern = cells::time_pattern(set);
+        let row = |index: usize| {
+            let number = self.rows[index];
+            let mut row: Vec<_> = shown
+                .iter()
+                .map(|&key| cell(set, theme, number, key, pattern))
+                .collect();
+            row.push(cells::mark(theme, set.reviews.of_row(&set.audit, number)));
+            row.push(cells::about_entry(set, theme, set.audit.row(number)));
+            row.push(cells::text(
+                theme,
+                cells::short_place(&set.place(number)),
+                Tone::Dim,
+            ));
+            row
+        };
+        let if_empty = if set.is_loading() || set.filter.percent_searched().is_some() {
+            "Nothing yet."
+        } else {
+            "No entry is here."
+        };
+        self.table.draw(
+            theme,
+            Listing {
+                pane,
+                columns,
+                length: self.rows.len(),
+                row: &row,
+                if_empty,
+            },
+            area,
+            buffer,
+        );
+    }
+
+    fn sort(&mut self, set: &Examination) {
+        self.rows.sort_unstable();
+        self.rows = self.sort_key.sort(set, &self.rows);
+        if self.is_reversed {
+            self.rows.reverse();
         }
     }
 
@@ -195,72 +241,17 @@ impl Page for EntriesPage {
             .into_iter()
             .filter(|&key| is_uniform(set, &rows, key))
             .collect();
-        self.rows = self.sort_key.sort(set, &rows);
-        if self.is_reversed {
-            self.rows.reverse();
-        }
+        self.rows = rows;
+        self.sort(set);
         let cursor =
             selected.and_then(|selected| self.rows.iter().position(|&row| row == selected));
         self.table.cursor = cursor.unwrap_or(0);
     }
 
     fn draw(&mut self, set: &Examination, theme: Theme, area: Rect, buffer: &mut Buffer) {
-        let shown: Vec<_> = SortKey::ALL
-            .into_iter()
-            .filter(|key| !self.uniform.contains(key))
-            .collect();
-        let mut columns = Vec::new();
-        for &key in &shown {
-            columns.push(match key {
-                SortKey::Status => Column::new("", Fit::Whole),
-                SortKey::Time => Column::new(&self.heading(key, theme), Fit::Whole),
-                _ => Column::new(&self.heading(key, theme), Fit::KeepStart),
-            });
-        }
-        columns.extend([
-            Column::new("mark", Fit::Whole),
-            Column::new("about", Fit::Spare),
-            Column::new("place", Fit::Spare),
-        ]);
-        let pattern = cells::time_pattern(set);
-        let pane = self.pane(set, theme);
-        let row = |index: usize| {
-            let number = self.rows[index];
-            let mut row: Vec<_> = shown
-                .iter()
-                .map(|&key| cell(set, theme, number, key, pattern))
-                .collect();
-            row.push(cells::mark(theme, set.reviews.of_row(&set.audit, number)));
-            let subject = set.audit.row(number).subject;
-            let exhibits =
-                subject.map(|subject| set.session.context.material.exhibits(&subject.to_string()));
-            row.push(cells::about(theme, &exhibits.unwrap_or_default()));
-            row.push(cells::text(
-                theme,
-                cells::short_place(&set.place(number)),
-                Tone::Dim,
-            ));
-            row
-        };
-        let if_empty = if set.is_loading() || set.filter.percent_searched().is_some() {
-            "Nothing yet."
-        } else {
-            "No entry is here."
-        };
         // A list is worth most with 15 rows, which a screen of 24 can only just give.
         let [upper, lower] = details::split(area, if area.height == 20 { 2 } else { 3 });
-        self.table.draw(
-            theme,
-            Listing {
-                pane,
-                columns,
-                length: self.rows.len(),
-                row: &row,
-                if_empty,
-            },
-            upper,
-            buffer,
-        );
+        self.draw_table(set, theme, self.pane(set, theme), upper, buffer);
         if let Some(&row) = self.rows.get(self.table.cursor) {
             Details::of_entry(set, theme, row).draw(lower, buffer);
         }
@@ -303,7 +294,7 @@ impl Page for EntriesPage {
             _ => return false,
         }
         self.table.cursor = 0;
-        self.refresh(set);
+        self.sort(set);
         true
     }
 }

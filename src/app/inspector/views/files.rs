@@ -1,12 +1,14 @@
 //! Each input, with its digest, its count, and why it got no status.
 
+use std::path::is_separator;
+
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::cells;
 use super::details::{self, Details};
-use super::entries::Scope;
 use super::page::{Item, Page};
+use super::scope::Scope;
 use crate::app::input::FileReport;
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::keys::Action;
@@ -21,6 +23,7 @@ use crate::{Outcome, Status};
 pub struct FilesPage {
     /// One for each file.
     counts: Vec<Count>,
+    folder: String,
     table: Table,
 }
 
@@ -72,7 +75,24 @@ pub fn file_item(set: &Examination, number: usize) -> Item {
     Item::Entries(Scope::File(file.name.clone()))
 }
 
-fn cells(theme: Theme, file: &FileReport, count: Count) -> Vec<Cell> {
+/// The folder that all the files lie in, with its last separator.
+fn common_folder(files: &[FileReport]) -> &str {
+    let mut folder = files.first().map_or("", |file| &file.name);
+    for file in files {
+        let holds_it = |folder: &str| {
+            folder.ends_with(is_separator)
+                && file.name.len() > folder.len()
+                && file.name.starts_with(folder)
+        };
+        while !folder.is_empty() && !holds_it(folder) {
+            let shorter = folder.trim_end_matches(is_separator);
+            folder = &shorter[..shorter.rfind(is_separator).map_or(0, |at| at + 1)];
+        }
+    }
+    folder
+}
+
+fn cells(theme: Theme, file: &FileReport, folder: &str, count: Count) -> Vec<Cell> {
     let number = |count, tone| {
         if count == 0 {
             Vec::new()
@@ -88,7 +108,11 @@ fn cells(theme: Theme, file: &FileReport, count: Count) -> Vec<Cell> {
     let digest = file.digest.map(|digest| digest.short()).unwrap_or_default();
     vec![
         vec![theme.outcome(count.worst)],
-        cells::text(theme, &file.name, Tone::Plain),
+        cells::text(
+            theme,
+            file.name.strip_prefix(folder).unwrap_or(&file.name),
+            Tone::Plain,
+        ),
         number(count.entries, Tone::Plain),
         number(count.not_verified, Tone::of(count.worst)),
         cells::text(theme, &digest, Tone::Dim),
@@ -107,6 +131,7 @@ impl Page for FilesPage {
             not_verified: 0,
             worst: notice_outcome(file).unwrap_or(Outcome::Skipped),
         };
+        self.folder = common_folder(&set.files).to_owned();
         self.counts = set.files.iter().map(count).collect();
         for row in (0..set.audit.len()).map(|row| set.audit.row(row)) {
             if let Some(count) = self.counts.get_mut(row.position.file as usize) {
@@ -126,8 +151,13 @@ impl Page for FilesPage {
             Column::new("sha256", Fit::Whole),
             Column::new("remark", Fit::KeepStart),
         ];
+        let place = if self.folder.is_empty() {
+            String::new()
+        } else {
+            format!(" in {}", self.folder)
+        };
         let mut pane = Pane {
-            title: cells::text(theme, "All files", Tone::Strong),
+            title: cells::text(theme, &format!("All files{place}"), Tone::Strong),
             is_focused: true,
             ..Pane::default()
         };
@@ -138,7 +168,7 @@ impl Page for FilesPage {
                 Tone::Dim,
             );
         }
-        let row = |index: usize| cells(theme, &set.files[index], self.counts[index]);
+        let row = |index: usize| cells(theme, &set.files[index], &self.folder, self.counts[index]);
         let listing = Listing {
             pane,
             columns,

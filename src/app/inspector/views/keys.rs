@@ -5,8 +5,8 @@ use ratatui::layout::Rect;
 
 use super::cells;
 use super::details::{self, Details};
-use super::entries::Scope;
 use super::page::{Item, Page};
+use super::scope::Scope;
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::keys::Action;
 use crate::app::inspector::pane::Pane;
@@ -75,6 +75,10 @@ fn cells(theme: Theme, key: &KeyUse) -> Vec<Cell> {
         Tone::of(outcome)
     };
     let names = signers(key, cells::short_signer);
+    let failed = match key.count - key.authentic {
+        failed @ 1.. if key.fingerprint.is_some() => grouped(failed),
+        _ => String::new(),
+    };
     vec![
         vec![theme.outcome(outcome)],
         cells::text(
@@ -86,6 +90,7 @@ fn cells(theme: Theme, key: &KeyUse) -> Vec<Cell> {
         cells::text(theme, key.standing.unwrap_or_default(), standing_tone),
         cells::claimed(theme, &names, key.authentic > 0 || names.is_empty()),
         cells::text(theme, &grouped(key.count), Tone::Plain),
+        cells::text(theme, &failed, Tone::Bad),
         cells::days(theme, key.span),
         cells::text(
             theme,
@@ -144,8 +149,9 @@ impl Page for KeysPage {
             Column::new("standing", Fit::Whole),
             Column::new("signed as", Fit::KeepStart),
             Column::new("entries", Fit::Number),
+            Column::new("failed", Fit::Number),
             Column::new("when", Fit::Whole),
-            Column::new("from", Fit::KeepStart),
+            Column::new("from", Fit::Spare),
         ];
         let pane = Pane {
             title: cells::text(theme, "Keys of all entries", Tone::Strong),

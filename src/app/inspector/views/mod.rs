@@ -10,8 +10,10 @@ mod head;
 mod keys;
 mod overview;
 mod page;
+mod scope;
 mod sorting;
 mod timeline;
+mod topics;
 
 use std::time::{Duration, Instant};
 
@@ -19,8 +21,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 
 pub use cells::mark_words;
-pub use entries::Scope;
 pub use page::Item;
+pub use scope::Scope;
 
 use super::examination::Examination;
 use super::keys::{Action, Direction, Move, View};

@@ -7,32 +7,31 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 
 use super::details::{self, Details};
+use super::entries::EntriesPage;
 use super::page::{Item, Page};
 use super::timeline::{self, Chart};
+use super::topics::{
+    Spread, cause_cells, cause_details, extent, file_cells, period_details, set_details,
+};
 use super::{cells, files};
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::keys::Action;
 use crate::app::inspector::pane::Pane;
-use crate::app::inspector::table::{Cell, Column, Fit, Listing, Table};
+use crate::app::inspector::table::{Column, Fit, Listing, Table};
 use crate::app::present::theme::{Theme, Tone};
-use crate::app::present::{counted, grouped, headline};
-use crate::{Cause, CauseKind, Outcome, Period, Timeline};
+use crate::{Cause, CauseKind, Period, Timeline};
 
 /// Later causes are looked into only when they are selected.
 const STUDIED_AT_ONCE: usize = 32;
+
+/// With this many rows to spare, the selected cause's first entries are shown too.
+const PREVIEW_HEIGHT: u16 = 7;
 
 enum Topic {
     /// By its id.
     Cause(String),
     /// By its number.
     File(usize),
-}
-
-/// What takes a look at each of a cause's entries to know.
-struct Spread {
-    by_period: Vec<usize>,
-    /// The titles of the findings that its entries are behind, with how many are behind each.
-    findings: IndexMap<&'static str, usize>,
 }
 
 #[derive(Default)]
@@ -151,137 +150,9 @@ impl Overview {
         match (self.topics.get(self.table.cursor), self.selected_cause(set)) {
             (_, Some(cause)) => cause_details(set, theme, cause, self.selected_spread()),
             (Some(Topic::File(file)), _) => files::file_details(set, theme, &set.files[*file]),
-            _ => {
-                let mut details = Details::new(theme, ["Trust"]);
-                if !set.is_loading() {
-                    details.say(
-                        "",
-                        &headline::trust(
-                            &set.session.context,
-                            set.totals.tally.count(|summary| summary.has_profile) > 0,
-                        ),
-                    );
-                }
-                details
-            }
+            _ => set_details(set, theme),
         }
     }
-}
-
-fn cause_cells(set: &Examination, theme: Theme, cause: &Cause) -> Vec<Cell> {
-    let signer = cause.signer.as_deref().map(cells::short_signer);
-    vec![
-        vec![theme.outcome(cause.outcome())],
-        cells::text(theme, &grouped(cause.count), Tone::Strong),
-        cells::text(theme, &cause.title, Tone::Plain),
-        signer
-            .map(|signer| cells::claimed(theme, signer, cause.is_authentic))
-            .unwrap_or_default(),
-        cells::days(theme, cause.span),
-        cells::mark(theme, set.reviews.of_cause(cause)),
-    ]
-}
-
-fn file_cells(set: &Examination, theme: Theme, number: usize) -> Vec<Cell> {
-    let file = &set.files[number];
-    let title = if file.is_unread() {
-        "A file was not read"
-    } else {
-        "A file was of no use"
-    };
-    vec![
-        vec![theme.outcome(files::notice_outcome(file).unwrap_or(Outcome::Blocked))],
-        cells::text(theme, "1", Tone::Strong),
-        cells::text(theme, title, Tone::Plain),
-        cells::text(theme, cells::short_place(&file.name), Tone::Plain),
-        Vec::new(),
-        cells::mark(theme, set.reviews.of_unread_file(&file.name, file.digest)),
-    ]
-}
-
-fn cause_details(
-    set: &Examination,
-    theme: Theme,
-    cause: &Cause,
-    spread: Option<&Spread>,
-) -> Details {
-    let count = counted(
-        cause.count,
-        if cause.finding_kind().is_some() {
-            "finding"
-        } else {
-            "entry"
-        },
-    );
-    let mut details = Details::new(theme, [count.as_str()].into_iter().chain(cause.ids()));
-    let (sentence, advice) = match (cause.kind, set.example_of(cause)) {
-        (CauseKind::Finding(kind), _) => (kind.meaning, kind.advice),
-        (_, Some(example)) => (example.sentence.as_str(), example.advice.as_str()),
-        (CauseKind::Problem(rule) | CauseKind::Warning(rule), None) => (rule.text, rule.advice),
-    };
-    let lead = if cause.count > 1 && cause.rule().is_some() {
-        "The first: "
-    } else {
-        ""
-    };
-    details.say("", &format!("{lead}{sentence} {}", whereabouts(set, cause)));
-    if let Some(spread) = spread.filter(|_| cause.rule().is_some()) {
-        for (title, count) in &spread.findings {
-            details.say(
-                "led to",
-                &format!("{title}: {} of {}", grouped(*count), grouped(cause.count)),
-            );
-        }
-    }
-    details.say("next", advice);
-    if cause.unsearched > 0 {
-        details.say(
-            "but",
-            &format!(
-                "{} had only the known causes tried. Opening one searches in full.",
-                grouped(cause.unsearched)
-            ),
-        );
-    }
-    if let Some(review) = set.reviews.outdated(cause) {
-        details.say_first(&format!(
-            "It has gained entries since it was {}",
-            cells::mark_words(review)
-        ));
-    }
-    details.add_mark(set.reviews.of_cause(cause));
-    details
-}
-
-/// Such as `In day-20.jsonl, from 20 Aug 2026 02:11 to 02:19 UTC.`
-fn whereabouts(set: &Examination, cause: &Cause) -> String {
-    let (Some(&first), Some(&last)) = (cause.rows.first(), cause.rows.last()) else {
-        return String::new();
-    };
-    let name = |row| cells::short_place(set.file_of(row));
-    let when = cause
-        .span
-        .map(|span| format!(", {}", cells::span_words(span)))
-        .unwrap_or_default();
-    if set.file_of(first) == set.file_of(last) {
-        format!("In {}{when}.", name(first))
-    } else {
-        format!("In {} to {}{when}.", name(first), name(last))
-    }
-}
-
-fn period_details(theme: Theme, period: Period) -> Details {
-    let mut details = Details::new(theme, [period.query().as_str()]);
-    let entries = counted(period.all, "entry");
-    details.say(
-        "",
-        &format!("{entries}, and {} not verified.", grouped(period.problems)),
-    );
-    details.say(
-        "next",
-        "Enter lists them. h and l walk on, and Esc goes back to the causes.",
-    );
-    details
 }
 
 impl Page for Overview {
@@ -341,6 +212,7 @@ impl Page for Overview {
         let title = cells::text(theme, "Causes, worst first", Tone::Strong);
         let pane = Pane {
             title,
+            note: extent(set, theme),
             is_focused: self.period.is_none(),
             ..Pane::default()
         };
@@ -357,7 +229,20 @@ impl Page for Overview {
             Some(_) => "No selected entry has a problem.",
             None => "No problem, no warning and no finding. 2 lists the entries.",
         };
-        let [upper, lower] = details::split(rest, 6);
+        let [mut upper, mut lower] = details::split(rest, 6);
+        let needed = u16::try_from(self.topics.len() + 2).unwrap_or(u16::MAX);
+        if let Some(cause) = self.selected_cause(set)
+            && upper.height.saturating_sub(needed) >= PREVIEW_HEIGHT
+        {
+            let heights = [
+                Constraint::Length(needed),
+                Constraint::Length(lower.height),
+                Constraint::Fill(1),
+            ];
+            let preview;
+            [upper, lower, preview] = Layout::vertical(heights).areas(rest);
+            EntriesPage::preview(set, theme, cause, preview, buffer);
+        }
         self.table.draw(
             theme,
             Listing {

@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
-use super::entries::Scope;
+use super::scope::Scope;
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::keys::Action;
 use crate::app::inspector::table::Table;

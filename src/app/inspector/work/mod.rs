@@ -126,7 +126,13 @@ impl Work {
         match self.subject.reopen() {
             Ok(()) => {
                 self.judge_again();
-                self.say("Read again.");
+                let has_stale_aids =
+                    !self.subject.can_read_aids && !self.subject.session.aids.is_empty();
+                self.say(if has_stale_aids {
+                    "Read again, but not the keys: one of the options names a pipe."
+                } else {
+                    "Read again."
+                });
             }
             Err(error) => self.fail(format!("{error:#}")),
         }

@@ -253,7 +253,8 @@ fn of_draft(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Details {
     found
         .spans
         .push(theme.span(" y d copies the recipe.", Tone::Accent));
-    let warning = "A draft is not a verdict: a member that was added after signing looks just like one that was never signed. Check it against the signer's own description.";
+    let warning = "A draft is not a verdict: a member that was added after signing looks just \
+        like one that was never signed. Check it against the signer's own description.";
     let recipe = view.draft().unwrap_or_default().lines();
     Details {
         title: row_title(theme, row),
