@@ -15,9 +15,16 @@ const REPORT: &str =
 const STOPPED: i32 = 128 + signal_hook::consts::SIGSTOP;
 
 /// Starts a command, with [`REPORT`] after it, and waits for its first screen.
-fn inspecting(command: &str) -> Pty {
+fn starting(command: &str) -> Pty {
     let mut pty = Pty::start(&format!("{command}; {REPORT}"));
     assert_eq!(pty.wait_for("q quit").modes(), [true; 4]);
+    pty
+}
+
+/// The same for one receipt, whose verdict it waits for.
+fn inspecting(command: &str) -> Pty {
+    let mut pty = starting(command);
+    pty.wait_for("Tab pane");
     pty
 }
 
@@ -58,7 +65,7 @@ fn quitting_gives_the_verdict() {
 
 #[test]
 fn a_pipe_is_inspected_with_keys_from_the_terminal() {
-    let mut session = inspecting(&format!(
+    let mut session = starting(&format!(
         "cat fixtures/ledger/receipts.jsonl | counterfoil {TRUST}"
     ));
     session
@@ -73,7 +80,7 @@ fn a_pipe_is_inspected_with_keys_from_the_terminal() {
 #[test]
 fn a_dash_on_a_terminal_waits_for_a_paste() {
     let receipt = sample("continuity/evaluation.json").replace('\n', "\r");
-    inspecting(&format!("counterfoil - {EVALUATOR_KEY}"))
+    starting(&format!("counterfoil - {EVALUATOR_KEY}"))
         .wait_for("Paste a receipt")
         .press(&format!("\x1b[200~{receipt}\x1b[201~"))
         .wait_for("evidence only")
@@ -86,7 +93,7 @@ fn leaving_before_a_pipe_has_ended_is_not_a_success() {
     let folder = Folder::new();
     let path = folder.put("a.jsonl", ledger((0..3).map(passing)));
     let pipe = format!("{folder}/pipe");
-    let mut session = inspecting(&format!(
+    let mut session = starting(&format!(
         "mkfifo {pipe}; exec 3<>{pipe}; cat {path} >&3; counterfoil {EVALUATOR_KEY} < {pipe}"
     ));
     session

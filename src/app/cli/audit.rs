@@ -13,7 +13,7 @@ use crate::app::output::audit::{ReportFile, ReportKind, Selection, Workpapers};
 use crate::app::output::json;
 use crate::app::run::{Console, Exit, Judged, Settings, run_on_console};
 use crate::app::session::Session;
-use crate::{Audit, Detail};
+use crate::{Audit, Detail, Effort};
 
 pub fn run(arguments: &args::Audit) -> Result<Exit> {
     let common = &arguments.common;
@@ -24,6 +24,7 @@ pub fn run(arguments: &args::Audit) -> Result<Exit> {
     let files = report_files(arguments, &mut session)?;
     let store = arguments.html.as_ref().map(|_| Store::new().map(Arc::new));
     let settings = Settings {
+        effort_alone: Effort::Full,
         detail: Detail::Brief,
         diagnoses: common.diagnose,
         hash: true,

@@ -11,13 +11,14 @@ use crate::app::output::text::{Listed, Text, Verdict};
 use crate::app::present::{counted, grouped};
 use crate::app::run::{Console, Exit, Judged, Settings, Totals, run_on_console};
 use crate::app::session::Session;
-use crate::{Audit, Candidate, Detail, Query, Recipe, Record};
+use crate::{Audit, Candidate, Detail, Effort, Query, Recipe, Record};
 
 pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit> {
     let (session, marks) = common.open()?;
     // The process is about to end, and freeing a large material piece by piece takes long.
     let mut session = ManuallyDrop::new(session);
     let settings = Settings {
+        effort_alone: Effort::Full,
         detail: match format {
             _ if text.verbose => Detail::Evidence,
             ReportFormat::Json => Detail::Problems,

@@ -10,7 +10,7 @@ use crate::app::input::Input;
 use crate::app::present::escape;
 use crate::app::run::{Event, Exit, Judged, Settings, complain, run};
 use crate::app::session::{Options, Session};
-use crate::{Detail, Report};
+use crate::{Detail, Effort, Report};
 
 pub fn bytes(path: &Path, recipe: Vec<String>) -> Result<Exit> {
     let name = path.display();
@@ -20,6 +20,7 @@ pub fn bytes(path: &Path, recipe: Vec<String>) -> Result<Exit> {
     };
     let session = Session::open(&[path.to_owned()], &options)?;
     let settings = Settings {
+        effort_alone: Effort::Full,
         detail: Detail::Problems,
         diagnoses: 0,
         hash: false,

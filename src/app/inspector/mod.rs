@@ -32,7 +32,7 @@ use terminal::Screen;
 use super::run::{Exit, complain};
 
 /// Files that are judged this soon are never seen half done.
-const FIRST_FRAME_WAIT: Duration = Duration::from_millis(30);
+const FIRST_FRAME_WAIT: Duration = Duration::from_millis(50);
 /// The least time between two frames that only show rows arriving.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
 

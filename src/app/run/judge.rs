@@ -13,7 +13,7 @@ use super::files::MaterialSeen;
 use super::{Judged, Settings, Totals};
 use crate::app::input::Located;
 use crate::app::session::Session;
-use crate::{Context, Detail, Effort, Entry, KnownCauses, Position, Report, Summary};
+use crate::{Context, Detail, Entry, KnownCauses, Position, Report, Summary};
 
 /// The entries of one value are spread over the cores when there are this many.
 const MANY_ENTRIES: usize = 64;
@@ -223,7 +223,7 @@ impl<'a, T: Send> Judge<'a, T> {
         *self.causes() = causes;
     }
 
-    /// The only entry of a run gets the costly searches too.
+    /// The only entry of a run may get the costly searches too.
     pub fn finish_alone(&self, worked: Worked<T>) -> T {
         let mut waiting = match worked.stage {
             Stage::Rendered { output, .. } => return output,
@@ -232,7 +232,7 @@ impl<'a, T: Send> Judge<'a, T> {
         if self.settings.diagnoses > 0
             && let Some(diagnosis) = waiting
                 .report
-                .diagnose(&self.session.context.trust, Effort::Full)
+                .diagnose(&self.session.context.trust, self.settings.effort_alone)
         {
             waiting.report.set_diagnosis(diagnosis);
         }

@@ -22,7 +22,7 @@ pub use tally::{CheckCount, Tally};
 use super::input::{FileReport, Reading, Scanned, Store, place, scan};
 use super::present::{counted, grouped};
 use super::session::Session;
-use crate::{Context, Detail, Entry, Position, Record, Remark, Report, Status};
+use crate::{Context, Detail, Effort, Entry, Position, Record, Remark, Report, Status};
 
 /// How many full searches for a cause a run makes, unless it is told otherwise.
 pub const DEFAULT_DIAGNOSES: usize = 200;
@@ -36,6 +36,8 @@ pub struct Settings {
     pub detail: Detail,
     /// How many full searches for a cause to make.
     pub diagnoses: usize,
+    /// How hard to search when the run has only one entry.
+    pub effort_alone: Effort,
     /// Whether to take each file's SHA-256.
     pub hash: bool,
     /// Where to keep the entries, if they are to be opened again.

@@ -61,8 +61,10 @@ fn what_a_recipe_leaves_out_or_blanks_is_unsigned() {
     let folder = Folder::new();
     let signed = r#"{"memo":"","paid":"twelve"}"#;
     let signature = hex::encode(Key::named("other").sign(signed.as_bytes()));
-    let receipt = serde_json::json!({"body": {"paid": "twelve", "memo": "blanked"}, "beside": "outside", "sig": signature});
-    let recipe = "recipe_version = 1\nname = 'mine'\nsignature = '/sig'\nencoding = '{hex}'\nsigned = '/body'\nblank = ['/body/memo']";
+    let body = serde_json::json!({"paid": "twelve", "memo": "blanked"});
+    let receipt = serde_json::json!({"body": body, "beside": "outside", "sig": signature});
+    let recipe = "recipe_version = 1\nname = 'mine'\nsignature = '/sig'\n\
+        encoding = '{hex}'\nsigned = '/body'\nblank = ['/body/memo']";
     let arguments = format!(
         "{} {KEY} --recipe {}",
         folder.put("a.json", receipt.to_string()),
@@ -98,8 +100,7 @@ fn an_unknown_layout_shows_what_seems_signed_and_stays_unverified() {
         "unsigned",
     );
     assert_has(driver.press("Tab").screen(), "A draft proves nothing");
-    assert!(
-        matches!(driver.press("y d").effects.pop(), Some(Effect::Copy(recipe)) if recipe.contains("recipe_version = 1"))
-    );
+    let copied = driver.press("y d").effects.pop();
+    assert!(matches!(copied, Some(Effect::Copy(recipe)) if recipe.contains("recipe_version = 1")));
     assert_eq!(exit(&driver), 3);
 }

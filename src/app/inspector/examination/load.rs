@@ -12,7 +12,7 @@ use crate::app::inspector::{Message, Subject};
 use crate::app::present::story;
 use crate::app::run::{Event, Judged, Settings, run};
 use crate::app::session::Session;
-use crate::{Audit, Detail, Report};
+use crate::{Audit, Detail, Effort, Report};
 
 /// What one entry's report says about its first problem.
 pub struct Example {
@@ -45,6 +45,8 @@ pub fn start(subject: &Subject, store: Arc<Store>, ticket: Ticket, sender: Sende
     let settings = Settings {
         detail: Detail::Problems,
         diagnoses: subject.diagnoses,
+        // The verdict must not wait for the costly searches. Opening the receipt makes them.
+        effort_alone: Effort::Quick,
         hash: true,
         store: Some(store),
     };

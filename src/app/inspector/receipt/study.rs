@@ -82,7 +82,10 @@ impl ReceiptView {
 
     /// Whether the study is of the report that is on the screen.
     pub fn waits_for(&self, studied: &Studied) -> bool {
-        matches!(&self.studying, Studying::Running(held) if Arc::downgrade(held).ptr_eq(&studied.ticket))
+        match &self.studying {
+            Studying::Running(held) => Arc::downgrade(held).ptr_eq(&studied.ticket),
+            _ => false,
+        }
     }
 
     pub fn take_study(&mut self, studied: Studied) {

@@ -192,7 +192,13 @@ impl Work {
             return false;
         }
         let set = &self.set;
-        let has_entries = |item| matches!(item, Item::Cause(id) if set.audit.cause_named(&id).is_some_and(|cause| !cause.rows.is_empty()));
+        let has_entries = |item| match item {
+            Item::Cause(id) => set
+                .audit
+                .cause_named(&id)
+                .is_some_and(|cause| !cause.rows.is_empty()),
+            _ => false,
+        };
         self.views
             .go_up_to_next(direction, |page, index| has_entries(page.item(set, index)))
             && self.enter_cause(direction)
