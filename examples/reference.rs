@@ -1,4 +1,4 @@
-//! Writes the manual's two reference pages from the program's own tables:
+//! Writes the manual's checks and keys from the program's own tables:
 //! `cargo run --example reference`.
 
 use counterfoil::app::inspector::keys;
@@ -6,6 +6,8 @@ use counterfoil::app::output::explain;
 use support::generated;
 
 const NOTICE: &str = "<!-- `cargo run --example reference` writes this page. -->";
+
+const KEYS_NOTICE: &str = "<!-- `cargo run --example reference` writes the rest of this page. -->";
 
 const CHECKS: &str = "\
 # Checks
@@ -25,7 +27,7 @@ Check ids are stable. An id has several rows where formats word its rule differe
 ";
 
 const KEYS: &str = "\
-# The inspector's keys
+## Keys
 
 `?` shows them in the inspector. The mouse selects and scrolls, and a second click opens or folds.
 
@@ -38,11 +40,20 @@ text with the mouse, hold Shift.
 ";
 
 fn files() -> [generated::File; 2] {
+    let inspector = include_str!("../docs/inspector.md");
+    let (prose, _) = inspector.split_once(KEYS_NOTICE).unwrap_or((inspector, ""));
+    let keys = keys::markdown().replace("\n## ", "\n### ");
+    let checks = explain::markdown();
     [
-        ("docs/checks.md", CHECKS, explain::markdown()),
-        ("docs/keys.md", KEYS, keys::markdown()),
+        (
+            "docs/checks.md".into(),
+            format!("{NOTICE}\n\n{CHECKS}{checks}"),
+        ),
+        (
+            "docs/inspector.md".into(),
+            format!("{prose}{KEYS_NOTICE}\n\n{KEYS}{keys}"),
+        ),
     ]
-    .map(|(path, head, tables)| (path.into(), format!("{NOTICE}\n\n{head}{tables}")))
 }
 
 fn main() -> std::io::Result<()> {

@@ -31,6 +31,12 @@ pub fn complain(message: impl Display) {
     );
 }
 
+impl Default for Console {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Console {
     pub fn new() -> Self {
         Self {
