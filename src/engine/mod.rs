@@ -40,7 +40,7 @@ mod trust;
 
 pub use audit::{
     Audit, Candidate, Cause, CauseKind, Comparison, Completion, KeyUse, Mark, Period, Query,
-    QueryError, Span, TimeUnit, Timeline,
+    QueryError, TimeSpan, TimeUnit, Timeline,
 };
 pub use diagnose::{Effort, KnownCauses, difference_kinds};
 pub use digest::Digest;

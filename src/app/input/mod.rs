@@ -1,6 +1,6 @@
 //! From paths to blocks of text: folders, archives, ledgers and pipes.
 //!
-//! A [`Plan`] lists the inputs. [`unpack`] turns one into parts, and [`scan`] spreads the parts of
+//! A `Plan` lists the inputs. `unpack` turns one into parts, and `scan` spreads the parts of
 //! many over the cores.
 
 mod file_report;

@@ -11,14 +11,14 @@ use crate::engine::time::Time;
 
 /// The first and last of some times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Span {
+pub struct TimeSpan {
     /// The earliest.
     pub first: Time,
     /// The latest.
     pub last: Time,
 }
 
-impl Span {
+impl TimeSpan {
     pub(super) fn at(time: Time) -> Self {
         Self {
             first: time,
@@ -91,7 +91,7 @@ pub struct Cause {
     /// How many of its entries could have had a full search for a diagnosis, and did not.
     pub unsearched: usize,
     /// Its entries' first and last times.
-    pub span: Option<Span>,
+    pub span: Option<TimeSpan>,
     /// Its entries, in input order.
     pub rows: Vec<u32>,
     pub(super) findings: Range<usize>,
@@ -153,7 +153,7 @@ impl Cause {
             is_authentic: true,
             count: findings.len(),
             unsearched: 0,
-            span: Span::of_rows(table, &rows),
+            span: TimeSpan::of_rows(table, &rows),
             rows,
             findings: start..start + findings.len(),
         }
@@ -247,7 +247,7 @@ impl Causes {
         let cause = &mut self.0[cause];
         cause.count += 1;
         cause.unsearched += usize::from(row.traits.is_unsearched);
-        cause.span = Span::join(cause.span, row.time.map(Span::at));
+        cause.span = TimeSpan::join(cause.span, row.time.map(TimeSpan::at));
         cause.rows.push(number);
     }
 

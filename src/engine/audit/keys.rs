@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Audit, Span};
+use super::{Audit, TimeSpan};
 use crate::engine::digest::Digest;
 use crate::engine::trust::{Credential, Trust};
 
@@ -25,7 +25,7 @@ pub struct KeyUse {
     /// How many of those are authentic.
     pub authentic: usize,
     /// Their first and last times.
-    pub span: Option<Span>,
+    pub span: Option<TimeSpan>,
     /// The numbers of its entries' traits, in order.
     groups: Vec<usize>,
 }
@@ -60,7 +60,7 @@ impl Audit {
             if traits.summary.is_authentic {
                 used.authentic += group.count;
             }
-            used.span = Span::join(used.span, group.span);
+            used.span = TimeSpan::join(used.span, group.span);
             used.groups.push(number);
         }
         for grant in trust.grants() {

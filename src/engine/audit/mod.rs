@@ -6,7 +6,7 @@ mod keys;
 mod query;
 mod timeline;
 
-pub use cause::{Cause, CauseKind, Span};
+pub use cause::{Cause, CauseKind, TimeSpan};
 pub use comparison::Comparison;
 pub use keys::KeyUse;
 pub use query::{Candidate, Completion, Mark, Query, QueryError};
@@ -37,7 +37,7 @@ pub struct Audit {
 #[derive(Debug)]
 struct Alike {
     count: usize,
-    span: Option<Span>,
+    span: Option<TimeSpan>,
     cause: Option<usize>,
 }
 
@@ -56,7 +56,7 @@ impl Audit {
         }
         let group = &mut self.groups[group];
         group.count += 1;
-        group.span = Span::join(group.span, row.time.map(Span::at));
+        group.span = TimeSpan::join(group.span, row.time.map(TimeSpan::at));
         if let Some(cause) = group.cause {
             self.causes.add(cause, number, row);
         }
@@ -216,13 +216,13 @@ impl Audit {
     }
 
     /// The first and last times of these rows.
-    pub fn span_of(&self, rows: &[u32]) -> Option<Span> {
-        Span::of_rows(&self.table, rows)
+    pub fn span_of(&self, rows: &[u32]) -> Option<TimeSpan> {
+        TimeSpan::of_rows(&self.table, rows)
     }
 
     /// The first and last times of all rows.
-    pub fn span(&self) -> Option<Span> {
+    pub fn span(&self) -> Option<TimeSpan> {
         let spans = self.groups.iter().map(|group| group.span);
-        spans.fold(None, Span::join)
+        spans.fold(None, TimeSpan::join)
     }
 }

@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use jiff::civil::DateTime;
 
-use super::{Audit, Span};
+use super::{Audit, TimeSpan};
 use crate::engine::report::Status;
 use crate::engine::time::Time;
 
@@ -77,7 +77,7 @@ impl TimeUnit {
         }
     }
 
-    fn length(self) -> jiff::Span {
+    fn length(self) -> jiff::TimeSpan {
         match self {
             Self::Seconds(length) => length.seconds(),
             Self::Day => 1.day(),
@@ -88,7 +88,7 @@ impl TimeUnit {
     }
 
     /// The periods that cover a span, but no more than `limit` of them.
-    fn periods(self, span: Span, limit: usize) -> Vec<Period> {
+    fn periods(self, span: TimeSpan, limit: usize) -> Vec<Period> {
         let mut periods = Vec::new();
         let mut start = self.start_of(span.first);
         while periods.len() < limit {
@@ -237,7 +237,7 @@ impl Timeline {
 
 /// Anyone can write any time in a rejected entry, and one from 1970 would squeeze a month into a
 /// single period. So a time counts only if it is near the middle nine tenths.
-fn span_without_outliers(times: impl Iterator<Item = Time> + Clone) -> Option<Span> {
+fn span_without_outliers(times: impl Iterator<Item = Time> + Clone) -> Option<TimeSpan> {
     let step = times.clone().count() / SAMPLES + 1;
     let mut samples: Vec<_> = times.clone().step_by(step).map(Time::unix).collect();
     samples.sort_unstable();
@@ -250,5 +250,5 @@ fn span_without_outliers(times: impl Iterator<Item = Time> + Clone) -> Option<Sp
     let high = samples[samples.len() - 1 - trimmed];
     let slack = (2 * (high - low)).max(31 * SECONDS_IN_A_DAY);
     let near = times.filter(|time| (low - slack..=high + slack).contains(&time.unix()));
-    near.map(|time| Some(Span::at(time))).fold(None, Span::join)
+    near.map(|time| Some(TimeSpan::at(time))).fold(None, TimeSpan::join)
 }

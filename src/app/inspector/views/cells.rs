@@ -74,8 +74,8 @@ pub fn time(theme: Theme, row: Row, pattern: &str) -> Cell {
 }
 
 /// Such as `13–14 Aug`.
-pub fn days(theme: Theme, span: Option<crate::Span>) -> Cell {
-    let days = span.map(crate::Span::days).unwrap_or_default();
+pub fn days(theme: Theme, span: Option<crate::TimeSpan>) -> Cell {
+    let days = span.map(crate::TimeSpan::days).unwrap_or_default();
     text(
         theme,
         &if theme.ascii {
@@ -88,7 +88,7 @@ pub fn days(theme: Theme, span: Option<crate::Span>) -> Cell {
 }
 
 /// Such as `20 Aug 2026, 02:11 to 02:19 UTC`.
-pub fn span_words(span: crate::Span) -> String {
+pub fn span_words(span: crate::TimeSpan) -> String {
     const WHOLE: &str = "%-d %b %Y %H:%M";
     let first = span.first.format(WHOLE);
     if first == span.last.format(WHOLE) {

@@ -9,7 +9,7 @@ use super::listing::Listed;
 use super::{InputRecord, Workpapers, remark_key};
 use crate::app::case::Review;
 use crate::app::output::totals::UNSEEN;
-use crate::{CauseKind, Finding, HashChain, KeyUse, Remark, Replay, Span, Status};
+use crate::{CauseKind, Finding, HashChain, KeyUse, Remark, Replay, TimeSpan, Status};
 
 type Counts<'a> = BTreeMap<&'a str, usize>;
 
@@ -264,7 +264,7 @@ fn key_records(key: &KeyUse) -> Vec<KeyRecord> {
     key.trusted_for.iter().map(record).collect()
 }
 
-fn times(span: Option<Span>) -> Times {
+fn times(span: Option<TimeSpan>) -> Times {
     Times {
         first: span.map(|span| span.first.to_string()),
         last: span.map(|span| span.last.to_string()),

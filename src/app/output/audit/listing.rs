@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Workpapers, claimed};
 use crate::app::case::Review;
 use crate::app::present::grouped;
-use crate::{Cause, CauseKind, Finding, Query, Span};
+use crate::{Cause, CauseKind, Finding, Query, TimeSpan};
 
 /// A query with the rows that it selects.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub(super) struct Listed<'a> {
     pub rows: Cow<'a, [u32]>,
     pub findings: Vec<&'a Finding>,
     pub count: usize,
-    pub span: Option<Span>,
+    pub span: Option<TimeSpan>,
     pub review: Option<&'a Review>,
 }
 

@@ -23,7 +23,7 @@ use crate::app::input::{FileReport, NoticeKind, Store, place};
 use crate::app::present::{counted, grouped};
 use crate::app::run::{Exit, Totals};
 use crate::app::session::Session;
-use crate::{Audit, Digest, Fact, HashChain, KeyUse, Remark, Row, Span, Traits};
+use crate::{Audit, Digest, Fact, HashChain, KeyUse, Remark, Row, TimeSpan, Traits};
 
 /// What no signature vouches for is only a claim, so it is counted as this.
 const UNAUTHENTICATED: &str = "(not authenticated)";
@@ -249,9 +249,9 @@ fn signers_of(key: &KeyUse) -> String {
 }
 
 /// Such as `2026-08-20 02:11 to 02:19`, in UTC.
-fn when(span: Option<Span>) -> String {
+fn when(span: Option<TimeSpan>) -> String {
     const MINUTE: &str = "%Y-%m-%d %H:%M";
-    let Some(Span { first, last }) = span else {
+    let Some(TimeSpan { first, last }) = span else {
         return String::new();
     };
     let from = first.format(MINUTE);
