@@ -19,7 +19,7 @@ case_version = 1
 /// The word that takes an earlier mark back.
 const UNMARKED: &str = "none";
 
-pub struct Contents {
+pub struct CaseContents {
     /// It keeps the comments and the layout.
     pub document: DocumentMut,
     pub setup: Setup,
@@ -27,13 +27,13 @@ pub struct Contents {
 }
 
 #[derive(Deserialize)]
-struct Versioned {
+struct CaseVersion {
     case_version: Option<Spanned<i64>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct StoredCase {
     #[serde(rename = "case_version")]
     _version: i64,
     #[serde(default)]
@@ -58,15 +58,15 @@ struct StoredMark {
 }
 
 /// What is wrong, and at which bytes.
-struct Fault(Option<Range<usize>>, String);
+struct CaseFault(Option<Range<usize>>, String);
 
-impl From<toml::de::Error> for Fault {
+impl From<toml::de::Error> for CaseFault {
     fn from(error: toml::de::Error) -> Self {
         Self(error.span(), error.message().to_owned())
     }
 }
 
-impl Fault {
+impl CaseFault {
     fn at<T>(place: &Spanned<T>, message: impl Into<String>) -> Self {
         Self(Some(place.span()), message.into())
     }
@@ -81,7 +81,7 @@ impl Fault {
     }
 }
 
-impl Contents {
+impl CaseContents {
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
         let bytes = if bytes.is_empty() {
             NEW.as_bytes()
@@ -91,27 +91,28 @@ impl Contents {
         Self::read(bytes).map_err(|fault| fault.in_file(name, bytes))
     }
 
-    fn read(bytes: &[u8]) -> Result<Self, Fault> {
+    fn read(bytes: &[u8]) -> Result<Self, CaseFault> {
         let text = str::from_utf8(bytes).map_err(|error| {
             let at = error.valid_up_to();
-            Fault(Some(at..at), "it is not UTF-8".to_owned())
+            CaseFault(Some(at..at), "it is not UTF-8".to_owned())
         })?;
         // The version comes first, since a later one may have members that this one refuses.
-        let Some(version) = toml::from_str::<Versioned>(text)?.case_version else {
-            return Err(Fault(None, "it has no `case_version`".to_owned()));
+        let Some(version) = toml::from_str::<CaseVersion>(text)?.case_version else {
+            return Err(CaseFault(None, "it has no `case_version`".to_owned()));
         };
         if *version.get_ref() != VERSION {
             let message = format!("this program reads only case_version {VERSION}");
-            return Err(Fault::at(&version, message));
+            return Err(CaseFault::at(&version, message));
         }
-        let stored: Stored = toml::from_str(text)?;
+        let stored: StoredCase = toml::from_str(text)?;
         let mut marks = Marks::default();
         for mark in &stored.marks {
             marks.set(&item_of(mark)?, review_of(mark.get_ref())?);
         }
         let document = text.parse::<DocumentMut>();
         Ok(Self {
-            document: document.map_err(|error| Fault(error.span(), error.message().to_owned()))?,
+            document: document
+                .map_err(|error| CaseFault(error.span(), error.message().to_owned()))?,
             setup: Setup {
                 paths: stored.paths,
                 options: stored.options,
@@ -121,8 +122,8 @@ impl Contents {
     }
 }
 
-fn item_of(stored: &Spanned<StoredMark>) -> Result<Item, Fault> {
-    let fault = |message| Fault::at(stored, message);
+fn item_of(stored: &Spanned<StoredMark>) -> Result<Item, CaseFault> {
+    let fault = |message| CaseFault::at(stored, message);
     let mark = stored.get_ref();
     let target = match (&mark.entry, &mark.cause, &mark.finding) {
         (Some(id), None, None) => {
@@ -135,7 +136,7 @@ fn item_of(stored: &Spanned<StoredMark>) -> Result<Item, Fault> {
     let members = match (mark.count, &mark.members) {
         (Some(count), Some(text)) => {
             let members = Members::parse(count, text.get_ref());
-            Some(members.ok_or_else(|| Fault::at(text, "`members` is damaged"))?)
+            Some(members.ok_or_else(|| CaseFault::at(text, "`members` is damaged"))?)
         }
         _ if mark.cause.is_some() => return Err(fault("a cause needs `count` and `members`")),
         _ => None,
@@ -143,7 +144,7 @@ fn item_of(stored: &Spanned<StoredMark>) -> Result<Item, Fault> {
     Ok(Item { target, members })
 }
 
-fn review_of(stored: &StoredMark) -> Result<Option<Review>, Fault> {
+fn review_of(stored: &StoredMark) -> Result<Option<Review>, CaseFault> {
     let word = stored.mark.get_ref();
     match Mark::ALL.into_iter().find(|mark| mark.word() == word) {
         Some(mark) => Ok(Some(Review {
@@ -151,7 +152,7 @@ fn review_of(stored: &StoredMark) -> Result<Option<Review>, Fault> {
             note: stored.note.clone(),
         })),
         None if word == UNMARKED => Ok(None),
-        None => Err(Fault::at(
+        None => Err(CaseFault::at(
             &stored.mark,
             "a mark is \"ok\", \"escalate\" or \"none\"",
         )),

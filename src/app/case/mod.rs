@@ -25,7 +25,7 @@ pub use reviews::Reviews;
 use super::session::Options;
 use super::whole_file::{Draft, resolved};
 use crate::KeyUse;
-use file::Contents;
+use file::CaseContents;
 use setup::Setup;
 
 /// How often, and how long, a save waits for another program's.
@@ -54,7 +54,7 @@ impl Case {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
             read => read.with_context(|| name.clone())?,
         };
-        let Contents { setup, marks, .. } = Contents::parse(&name, &bytes)?;
+        let CaseContents { setup, marks, .. } = CaseContents::parse(&name, &bytes)?;
         Ok(Self {
             name,
             path,
@@ -121,11 +121,11 @@ impl Case {
         let mut locked = lock(&self.path).with_context(cannot_save)?;
         let mut bytes = Vec::new();
         locked.read_to_end(&mut bytes).with_context(cannot_save)?;
-        let mut contents = Contents::parse(&self.name, &bytes)?;
+        let mut contents = CaseContents::parse(&self.name, &bytes)?;
         edit(&mut contents.document, &contents.marks);
 
         let text = contents.document.to_string();
-        let marks = Contents::parse(&self.name, text.as_bytes())?.marks;
+        let marks = CaseContents::parse(&self.name, text.as_bytes())?.marks;
         let draft = Draft::write(&self.path, |file| file.write_all(text.as_bytes()));
         draft.and_then(Draft::publish).with_context(cannot_save)?;
         self.marks = marks;

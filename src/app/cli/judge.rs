@@ -42,7 +42,7 @@ pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit
         ReportFormat::Json => json::report(judged),
         ReportFormat::Claim => json::claim(judged),
     };
-    let mut listing = Listing {
+    let mut listing = Printer {
         console: Console::new(),
         selected: 0,
         has_printed: false,
@@ -56,7 +56,7 @@ pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit
             is_selected(query, judged).then(|| render(judged))
         })?,
     };
-    let Listing {
+    let Printer {
         mut console,
         selected,
         has_printed,
@@ -109,13 +109,13 @@ fn is_selected(query: &Query, judged: &Judged) -> bool {
 }
 
 /// Prints the entries that are selected, and counts them.
-struct Listing {
+struct Printer {
     console: Console,
     selected: usize,
     has_printed: bool,
 }
 
-impl Listing {
+impl Printer {
     /// Prints each entry as soon as it is judged.
     fn stream(
         &mut self,

@@ -40,7 +40,7 @@ pub enum Scanned<'a, T> {
 }
 
 /// A block that is waiting for a worker.
-struct Waiting<'a> {
+struct QueuedBlock<'a> {
     block: Block,
     input: &'a Input,
     member: Member,
@@ -88,7 +88,7 @@ struct Batcher<'a, 'scope, 'borrow, T> {
     queue: SyncSender<Slot<'a, T>>,
     /// How many slots the queue holds.
     room: usize,
-    batch: Vec<Scanned<'a, Waiting<'a>>>,
+    batch: Vec<Scanned<'a, QueuedBlock<'a>>>,
     /// The size of the batch's blocks.
     bytes: usize,
     files: u32,
@@ -118,7 +118,7 @@ impl<'a: 'scope, 'scope, T: Send + 'scope> Batcher<'a, 'scope, '_, T> {
             Part::Block(block) => {
                 let member = open.clone().ok_or(Stopped)?;
                 self.bytes += block.bytes.len();
-                self.batch.push(Scanned::Block(Waiting {
+                self.batch.push(Scanned::Block(QueuedBlock {
                     block,
                     input,
                     member,
@@ -163,10 +163,10 @@ impl<'a: 'scope, 'scope, T: Send + 'scope> Batcher<'a, 'scope, '_, T> {
     }
 }
 
-impl<'a> Scanned<'a, Waiting<'a>> {
+impl<'a> Scanned<'a, QueuedBlock<'a>> {
     fn worked_on<T>(self, work: &dyn Fn(Located) -> T) -> Scanned<'a, T> {
         match self {
-            Self::Block(Waiting {
+            Self::Block(QueuedBlock {
                 block,
                 input,
                 member,

@@ -17,7 +17,7 @@ const MAX_BYTES: usize = 1 << 20;
 const NO_SELECTION: &str = "Select a value first: Tab goes to the document.";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Choice {
+enum Copyable {
     Value,
     Pointer,
     SignedBytes,
@@ -25,12 +25,12 @@ enum Choice {
     Draft,
 }
 
-const MENU: [(char, Choice, &str); 5] = [
-    ('y', Choice::Value, "value"),
-    ('p', Choice::Pointer, "pointer"),
-    ('b', Choice::SignedBytes, "signed bytes"),
-    ('r', Choice::Report, "report"),
-    ('d', Choice::Draft, "drafted recipe"),
+const MENU: [(char, Copyable, &str); 5] = [
+    ('y', Copyable::Value, "value"),
+    ('p', Copyable::Pointer, "pointer"),
+    ('b', Copyable::SignedBytes, "signed bytes"),
+    ('r', Copyable::Report, "report"),
+    ('d', Copyable::Draft, "drafted recipe"),
 ];
 
 struct Clipping {
@@ -48,7 +48,7 @@ impl Clipping {
 pub fn menu(theme: Theme, has_draft: bool, room: usize) -> Line<'static> {
     let offered = MENU
         .into_iter()
-        .filter(|&(_, choice, _)| choice != Choice::Draft || has_draft);
+        .filter(|&(_, choice, _)| choice != Copyable::Draft || has_draft);
     footer::menu(
         theme,
         "Copy",
@@ -67,11 +67,11 @@ pub fn copy(
         return Err("Nothing was copied.".into());
     };
     let Clipping { text, encoding } = match choice {
-        Choice::Value => value(receipt)?,
-        Choice::Pointer => pointer(receipt)?,
-        Choice::SignedBytes => signed_bytes(receipt)?,
-        Choice::Report => report(receipt, charset),
-        Choice::Draft => Clipping::plain(
+        Copyable::Value => value(receipt)?,
+        Copyable::Pointer => pointer(receipt)?,
+        Copyable::SignedBytes => signed_bytes(receipt)?,
+        Copyable::Report => report(receipt, charset),
+        Copyable::Draft => Clipping::plain(
             receipt
                 .draft()
                 .ok_or("No recipe was drafted for this entry.")?
@@ -92,8 +92,8 @@ pub fn copy(
 }
 
 /// What comes from an edited copy must not pass for the real thing once it is pasted.
-fn marked_what_if(text: &str, choice: Choice) -> String {
-    if choice == Choice::Report {
+fn marked_what_if(text: &str, choice: Copyable) -> String {
+    if choice == Copyable::Report {
         return text
             .lines()
             .map(|line| format!("WHAT IF  {line}\n"))

@@ -22,12 +22,12 @@ pub struct Judge<'a, T> {
     session: &'a Session,
     settings: &'a Settings,
     render: &'a (dyn Fn(&Judged) -> T + Sync),
-    causes: Mutex<Causes>,
+    causes: Mutex<SearchState>,
     has_begun: AtomicBool,
 }
 
 #[derive(Clone)]
-struct Causes {
+struct SearchState {
     known: KnownCauses,
     searches_left: usize,
 }
@@ -68,7 +68,7 @@ impl<'a, T: Send> Judge<'a, T> {
         settings: &'a Settings,
         render: &'a (dyn Fn(&Judged) -> T + Sync),
     ) -> Self {
-        let causes = Causes {
+        let causes = SearchState {
             known: KnownCauses::default(),
             searches_left: settings.diagnoses,
         };
@@ -81,7 +81,7 @@ impl<'a, T: Send> Judge<'a, T> {
         }
     }
 
-    fn causes(&self) -> MutexGuard<'_, Causes> {
+    fn causes(&self) -> MutexGuard<'_, SearchState> {
         self.causes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -146,7 +146,7 @@ impl<'a, T: Send> Judge<'a, T> {
         entry: Entry,
         file: &Arc<str>,
         position: Position,
-        causes: &Causes,
+        causes: &SearchState,
     ) -> Worked<T> {
         let context = &self.session.context;
         let could_be_alone = !self.has_begun.load(Ordering::Relaxed);

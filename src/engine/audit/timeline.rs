@@ -77,7 +77,7 @@ impl TimeUnit {
         }
     }
 
-    fn length(self) -> jiff::TimeSpan {
+    fn length(self) -> jiff::Span {
         match self {
             Self::Seconds(length) => length.seconds(),
             Self::Day => 1.day(),
@@ -250,5 +250,6 @@ fn span_without_outliers(times: impl Iterator<Item = Time> + Clone) -> Option<Ti
     let high = samples[samples.len() - 1 - trimmed];
     let slack = (2 * (high - low)).max(31 * SECONDS_IN_A_DAY);
     let near = times.filter(|time| (low - slack..=high + slack).contains(&time.unix()));
-    near.map(|time| Some(TimeSpan::at(time))).fold(None, TimeSpan::join)
+    near.map(|time| Some(TimeSpan::at(time)))
+        .fold(None, TimeSpan::join)
 }

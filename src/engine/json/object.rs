@@ -9,10 +9,10 @@ const SCAN_LIMIT: usize = 16;
 
 /// A JSON object. A clone shares its members.
 #[derive(Clone, Debug)]
-pub struct Object(Arc<Members>);
+pub struct Object(Arc<MemberList>);
 
 #[derive(Debug)]
-struct Members {
+struct MemberList {
     list: Box<[(Text, Json)]>,
     /// The `name_bit` of every name. Most lookups are for absent names, and this answers them.
     name_bits: u64,
@@ -36,7 +36,7 @@ impl Object {
             by_name.extend(0..list.len());
             by_name.sort_by_key(|&position| &list[position].0);
         }
-        Self(Arc::new(Members {
+        Self(Arc::new(MemberList {
             list: list.into(),
             name_bits,
             by_name: by_name.into(),
@@ -63,7 +63,7 @@ impl Object {
     /// The position of the first member with this name.
     #[inline]
     pub fn position(&self, name: &str) -> Option<usize> {
-        let Members {
+        let MemberList {
             list,
             name_bits,
             by_name,
@@ -117,7 +117,7 @@ impl Object {
 
     /// A name that occurs twice.
     pub(in crate::engine) fn repeated_name(&self) -> Option<&str> {
-        let Members {
+        let MemberList {
             list,
             name_bits,
             by_name,

@@ -8,7 +8,7 @@ use super::{Block, Fragment, MAX_DOCUMENT_BYTES, ReadError, valid_prefix};
 use crate::engine::json::{self, Json, SyntaxError};
 
 /// What stands at one place in the run.
-enum Item {
+enum RunItem {
     Value(Json),
     Array(Vec<Range<usize>>),
     Broken(ReadError),
@@ -32,7 +32,7 @@ pub fn split(
         };
         // The reader's last read can take it a little past the limit.
         let item = if length > MAX_DOCUMENT_BYTES {
-            Item::Broken(ReadError::TooLarge)
+            RunItem::Broken(ReadError::TooLarge)
         } else {
             item
         };
@@ -44,7 +44,7 @@ pub fn split(
             Some(line)
         };
         match item {
-            Item::Value(json) => {
+            RunItem::Value(json) => {
                 visit(
                     Fragment::Value {
                         text: &text[..length],
@@ -54,12 +54,12 @@ pub fn split(
                     line,
                 );
             }
-            Item::Array(ranges) => {
+            RunItem::Array(ranges) => {
                 for (index, range) in (block.header.first_element..).zip(ranges) {
                     visit(element(&text[range], index), line);
                 }
             }
-            Item::Broken(error) => {
+            RunItem::Broken(error) => {
                 let bytes = bytes[..length].trim_ascii_end();
                 visit(
                     Fragment::Broken {
@@ -81,16 +81,16 @@ pub fn split(
 }
 
 /// Reads the item that `text` starts with, and gives its length.
-fn read_item(text: &str, is_token: fn(&str) -> bool) -> Result<(Item, usize), SyntaxError> {
+fn read_item(text: &str, is_token: fn(&str) -> bool) -> Result<(RunItem, usize), SyntaxError> {
     if text.starts_with('[') {
         let (ranges, length) = json::element_ranges(text)?;
         if !ranges.is_empty() {
-            return Ok((Item::Array(ranges), length));
+            return Ok((RunItem::Array(ranges), length));
         }
     }
     if text.starts_with(['{', '[', '"']) {
         let (value, length) = json::parse_prefix(text)?;
-        return Ok((Item::Value(value), length));
+        return Ok((RunItem::Value(value), length));
     }
     // Anything else must be a whole word, or a line such as `2026-08-14 ...` would start with 2026.
     let length = text.find([' ', '\t', '\r', '\n']).unwrap_or(text.len());
@@ -100,7 +100,7 @@ fn read_item(text: &str, is_token: fn(&str) -> bool) -> Result<(Item, usize), Sy
     } else {
         json::parse(word)?
     };
-    Ok((Item::Value(value), length))
+    Ok((RunItem::Value(value), length))
 }
 
 fn element(text: &str, index: usize) -> Fragment<'_> {
@@ -126,7 +126,7 @@ fn broken(
     text: &str,
     mut error: SyntaxError,
     line: u32,
-) -> (Item, usize) {
+) -> (RunItem, usize) {
     let meets_a_bad_byte = text.len() < bytes.len() && (text.is_empty() || error.ends_early());
     let fault = if meets_a_bad_byte {
         text.len()
@@ -136,7 +136,7 @@ fn broken(
     let length = resume_point(bytes, fault).unwrap_or(bytes.len());
     if meets_a_bad_byte {
         return (
-            Item::Broken(ReadError::Undecodable(block.header.encoding)),
+            RunItem::Broken(ReadError::Undecodable(block.header.encoding)),
             length,
         );
     }
@@ -148,5 +148,5 @@ fn broken(
         error = own_error;
     }
     error.line += line as usize - 1;
-    (Item::Broken(error.into()), length)
+    (RunItem::Broken(error.into()), length)
 }

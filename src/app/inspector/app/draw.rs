@@ -12,7 +12,7 @@ use super::{App, Overlay};
 use crate::Outcome;
 use crate::app::inspector::keys::{Action, Direction};
 use crate::app::inspector::pane::{Pane, draw_lines, inside};
-use crate::app::inspector::receipt::Surroundings;
+use crate::app::inspector::receipt::ScreenContext;
 use crate::app::inspector::subject::Typed;
 use crate::app::inspector::views::mark_words;
 use crate::app::inspector::{clipboard, footer};
@@ -98,7 +98,7 @@ impl App {
             return work.views.draw(&work.set, theme, area, buffer);
         };
         let audit = &work.set.audit;
-        let surroundings = Surroundings {
+        let surroundings = ScreenContext {
             position,
             findings: audit
                 .findings_of(*row)

@@ -9,14 +9,14 @@ use crate::{GivenKey, KeyList};
 const TRUSTED_HERE: &str = "the demo, trusted only here";
 const EVALUATOR: &str = "agent:test:evaluator";
 
-pub struct File {
+pub struct DemoFile {
     pub path: &'static str,
     pub bytes: &'static [u8],
 }
 
 macro_rules! fixture {
     ($path:literal) => {
-        File {
+        DemoFile {
             path: $path,
             bytes: include_bytes!(concat!("../../../../fixtures/", $path)),
         }
@@ -25,7 +25,7 @@ macro_rules! fixture {
 pub(super) use fixture;
 
 /// Each with its caption.
-pub static SAMPLES: &[(File, &str)] = &[
+pub static SAMPLES: &[(DemoFile, &str)] = &[
     (fixture!("eza/read.json"), "A genuine EZA receipt."),
     (
         fixture!("eza/contradiction.json"),
@@ -87,8 +87,8 @@ pub static SAMPLES: &[(File, &str)] = &[
     (fixture!("other/credential.json"), "A W3C credential."),
 ];
 
-pub fn session(files: impl IntoIterator<Item = &'static File>) -> Result<Session> {
-    let input = |file: &File| {
+pub fn session(files: impl IntoIterator<Item = &'static DemoFile>) -> Result<Session> {
+    let input = |file: &DemoFile| {
         let name = file.path.rsplit('/').next().unwrap_or(file.path);
         Input::in_memory(name, file.bytes.into())
     };

@@ -24,7 +24,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use assurance::Assurance;
-pub use draw::Surroundings;
+pub use draw::ScreenContext;
 use lit::Lit;
 use outline::Outline;
 use panes::{PaneId, Panes};
@@ -32,7 +32,7 @@ pub use study::Studied;
 use study::Studying;
 use tree::CheckTree;
 use what_if::WhatIf;
-use wrapping::{BytesLayout, RowCache, Wrapping};
+use wrapping::{BytesLayout, RowBreaks, RowCache};
 
 use crate::app::present::theme::Theme;
 use crate::{Context, Cover, Detail, Entry, Report, Status};
@@ -100,7 +100,7 @@ impl ReceiptView {
     pub fn draw(
         &mut self,
         theme: Theme,
-        surroundings: &Surroundings,
+        surroundings: &ScreenContext,
         area: Rect,
         buffer: &mut Buffer,
     ) {
@@ -174,8 +174,8 @@ impl ReceiptView {
         self.outline().len() > 0
     }
 
-    fn wrapping(&self) -> Wrapping<'_> {
-        Wrapping {
+    fn wrapping(&self) -> RowBreaks<'_> {
+        RowBreaks {
             bytes: &self.outline().document.bytes,
             layout: self.bytes_layout,
             cache: &self.row_cache,

@@ -7,13 +7,13 @@ use crate::app::inspector::keys::Direction;
 
 /// Where a search can stop. They are ordered as it goes: the checks, then each document.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Hit {
+pub enum SearchHit {
     Check { row: usize },
     Member { document: usize, line: usize },
 }
 
 /// The nearest match for `wanted`, which is in lower case.
-pub fn next_hit(view: &ReceiptView, wanted: &str, direction: Direction) -> Option<Hit> {
+pub fn next_hit(view: &ReceiptView, wanted: &str, direction: Direction) -> Option<SearchHit> {
     // The first document is the file, which repeats most of the others. So it is searched only
     // when it is shown, or when nothing else matches.
     if view.document > 0
@@ -30,24 +30,26 @@ fn go_round(
     first_document: usize,
     wanted: &str,
     direction: Direction,
-) -> Option<Hit> {
+) -> Option<SearchHit> {
     let here = match view.selector {
-        PaneId::Checks => Hit::Check {
+        PaneId::Checks => SearchHit::Check {
             row: view.panes.checks.cursor,
         },
-        _ => Hit::Member {
+        _ => SearchHit::Member {
             document: view.document,
             line: view.selected_line().unwrap_or(0),
         },
     };
-    let checks = (0..view.tree.rows.len()).map(|row| Hit::Check { row });
+    let checks = (0..view.tree.rows.len()).map(|row| SearchHit::Check { row });
     let members = (first_document..view.outlines.len()).flat_map(|document| {
-        (0..view.outlines[document].len()).map(move |line| Hit::Member { document, line })
+        (0..view.outlines[document].len()).map(move |line| SearchHit::Member { document, line })
     });
     let all = checks.chain(members);
-    let matches = |hit: &Hit| match *hit {
-        Hit::Check { row } => row_matches(&view.tree.rows[row], wanted),
-        Hit::Member { document, line } => line_matches(&view.outlines[document], line, wanted),
+    let matches = |hit: &SearchHit| match *hit {
+        SearchHit::Check { row } => row_matches(&view.tree.rows[row], wanted),
+        SearchHit::Member { document, line } => {
+            line_matches(&view.outlines[document], line, wanted)
+        }
     };
     match direction {
         Direction::Next => {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::search::{self, Hit};
+use super::search::{self, SearchHit};
 use super::tree::RowKind;
 use super::{Lit, PaneId, ReceiptView, RowCache};
 use crate::app::inspector::keys::Direction;
@@ -130,8 +130,8 @@ impl ReceiptView {
             return false;
         };
         match hit {
-            Hit::Check { row } => self.select_row(row),
-            Hit::Member { document, line } => {
+            SearchHit::Check { row } => self.select_row(row),
+            SearchHit::Member { document, line } => {
                 self.show_document(document);
                 self.outlines[document].unfold_to(line);
                 self.select(PaneId::Document, self.outline().row_of(line));

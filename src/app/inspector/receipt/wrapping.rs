@@ -24,13 +24,13 @@ pub struct BytesLayout {
 pub struct RowCache(RefCell<HashMap<usize, Rc<[usize]>>>);
 
 /// A document's bytes as rows. A row is known by the offset of its first byte.
-pub struct Wrapping<'a> {
+pub struct RowBreaks<'a> {
     pub bytes: &'a [u8],
     pub layout: BytesLayout,
     pub cache: &'a RowCache,
 }
 
-impl Wrapping<'_> {
+impl RowBreaks<'_> {
     pub fn offset_digits(&self) -> usize {
         format!("{:04x}", self.bytes.len()).len()
     }
@@ -168,7 +168,7 @@ impl Wrapping<'_> {
     }
 }
 
-impl Rows for Wrapping<'_> {
+impl Rows for RowBreaks<'_> {
     fn row_of(&self, at: usize) -> usize {
         if self.bytes.is_empty() {
             return 0;

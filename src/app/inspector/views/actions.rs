@@ -29,7 +29,7 @@ pub struct ActionsPage {
 }
 
 /// What one row is about.
-struct Listed<'a> {
+struct ListedAction<'a> {
     subject: Option<&'a Subject>,
     entries: &'a [u32],
     finding: Option<&'a Finding>,
@@ -52,18 +52,18 @@ impl ActionsPage {
         }
     }
 
-    fn listed<'a>(&self, set: &'a Examination, index: usize) -> Listed<'a> {
+    fn listed<'a>(&self, set: &'a Examination, index: usize) -> ListedAction<'a> {
         let number = self.rows[index].1 as usize;
         if self.cause.is_some() {
             let finding = &set.audit.findings()[number];
-            return Listed {
+            return ListedAction {
                 subject: finding.subject.as_ref(),
                 entries: &finding.rows,
                 finding: Some(finding),
             };
         }
         let action = set.audit.action(number);
-        Listed {
+        ListedAction {
             subject: action.map(|action| action.subject),
             entries: action.map_or(&[], |action| action.rows),
             finding: action.and_then(|action| set.audit.findings_about(action.subject).next()),
@@ -71,7 +71,7 @@ impl ActionsPage {
     }
 
     fn cells(&self, set: &Examination, theme: Theme, index: usize, pattern: &str) -> Vec<Cell> {
-        let Listed {
+        let ListedAction {
             subject,
             entries,
             finding,
@@ -120,7 +120,7 @@ impl ActionsPage {
     }
 
     fn details(&self, set: &Examination, theme: Theme) -> Details {
-        let Listed {
+        let ListedAction {
             subject,
             entries,
             finding,

@@ -22,13 +22,13 @@ use crate::{Outcome, Status};
 #[derive(Default)]
 pub struct FilesPage {
     /// One for each file.
-    counts: Vec<Count>,
+    counts: Vec<FileCount>,
     folder: String,
     table: Table,
 }
 
 #[derive(Clone, Copy)]
-struct Count {
+struct FileCount {
     entries: usize,
     not_verified: usize,
     worst: Outcome,
@@ -92,7 +92,7 @@ fn common_folder(files: &[FileReport]) -> &str {
     folder
 }
 
-fn cells(theme: Theme, file: &FileReport, folder: &str, count: Count) -> Vec<Cell> {
+fn cells(theme: Theme, file: &FileReport, folder: &str, count: FileCount) -> Vec<Cell> {
     let number = |count, tone| {
         if count == 0 {
             Vec::new()
@@ -126,7 +126,7 @@ fn cells(theme: Theme, file: &FileReport, folder: &str, count: Count) -> Vec<Cel
 
 impl Page for FilesPage {
     fn refresh(&mut self, set: &Examination) {
-        let count = |file| Count {
+        let count = |file| FileCount {
             entries: 0,
             not_verified: 0,
             worst: notice_outcome(file).unwrap_or(Outcome::Skipped),

@@ -9,12 +9,12 @@ use super::listing::Listed;
 use super::{InputRecord, Workpapers, remark_key};
 use crate::app::case::Review;
 use crate::app::output::totals::UNSEEN;
-use crate::{CauseKind, Finding, HashChain, KeyUse, Remark, Replay, TimeSpan, Status};
+use crate::{CauseKind, Finding, HashChain, KeyUse, Remark, Replay, Status, TimeSpan};
 
 type Counts<'a> = BTreeMap<&'a str, usize>;
 
 #[derive(Serialize)]
-struct Summary<'a> {
+struct AuditJson<'a> {
     counts: Counts<'a>,
     replays: Counts<'a>,
     finding_counts: Counts<'a>,
@@ -22,7 +22,7 @@ struct Summary<'a> {
     caveat: &'static str,
     query: Option<QueryRecord>,
     causes: Vec<CauseRecord<'a>>,
-    findings: Findings<'a>,
+    findings: FindingsJson<'a>,
     chains: Vec<ChainRecord<'a>>,
     #[serde(flatten)]
     by_check: BTreeMap<&'static str, Counts<'a>>,
@@ -71,7 +71,7 @@ struct CauseRecord<'a> {
 }
 
 /// There may be a finding for every receipt, so each is made as it is written.
-struct Findings<'a>(Workpapers<'a>, Vec<&'a Finding>);
+struct FindingsJson<'a>(Workpapers<'a>, Vec<&'a Finding>);
 
 #[derive(Serialize)]
 struct FindingRecord<'a> {
@@ -156,7 +156,7 @@ impl<'a> Workpapers<'a> {
             path: &file.name,
             reason,
         });
-        Summary {
+        AuditJson {
             counts: statuses
                 .map(|status| (status.name(), audit.count(status)))
                 .into(),
@@ -171,7 +171,7 @@ impl<'a> Workpapers<'a> {
                 selected: selection.rows.len(),
             }),
             causes: listed.iter().filter_map(cause_record).collect(),
-            findings: Findings(*self, findings.collect()),
+            findings: FindingsJson(*self, findings.collect()),
             chains: audit
                 .chains()
                 .iter()
@@ -209,7 +209,7 @@ impl<'a> Workpapers<'a> {
     }
 }
 
-impl Serialize for Findings<'_> {
+impl Serialize for FindingsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(workpapers, findings) = self;
         serializer.collect_seq(findings.iter().map(|finding| {

@@ -26,7 +26,7 @@ struct Versioned {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct RecipeFile {
     #[serde(rename = "recipe_version")]
     _version: i64,
     name: Word,
@@ -97,7 +97,7 @@ pub fn read(text: &str) -> Result<Layout, RecipeFault> {
             cause,
         });
     }
-    let file: File = toml::from_str(text)?;
+    let file: RecipeFile = toml::from_str(text)?;
     let coverage = coverage(&file)?;
     let signature = pointer(&file.signature)?;
     if coverage.covers(&signature) {
@@ -158,7 +158,7 @@ fn pointers(words: &[Word]) -> Result<Vec<String>, RecipeFault> {
     words.iter().map(pointer).collect()
 }
 
-fn coverage(file: &File) -> Result<Coverage, RecipeFault> {
+fn coverage(file: &RecipeFile) -> Result<Coverage, RecipeFault> {
     let signed = optional_pointer(&file.signed)?.unwrap_or_default();
     for member in file.only.iter().flatten() {
         if member.get_ref().rsplit_once('/').map(|(parent, _)| parent) != Some(&signed) {

@@ -24,7 +24,7 @@ const MAX_LISTED: usize = 6;
 const MAX_CAUSES: usize = 2;
 
 #[derive(Default)]
-struct Details {
+struct DetailsPane {
     title: Vec<Span<'static>>,
     /// Where the rule is written down.
     source: &'static str,
@@ -89,7 +89,7 @@ fn plain(theme: Theme, label: &'static str, text: &str) -> Paragraph {
     Paragraph::new(label, theme.span(text, Tone::Plain))
 }
 
-fn of_selection(view: &ReceiptView, theme: Theme) -> Details {
+fn of_selection(view: &ReceiptView, theme: Theme) -> DetailsPane {
     if view.selector != PaneId::Checks {
         return of_member(view, theme);
     }
@@ -105,7 +105,7 @@ fn of_selection(view: &ReceiptView, theme: Theme) -> Details {
     }
 }
 
-fn of_group(view: &ReceiptView, theme: Theme, index: usize) -> Details {
+fn of_group(view: &ReceiptView, theme: Theme, index: usize) -> DetailsPane {
     let group = &view.tree.rows[index];
     let checks: Vec<_> = view.tree.rows[index + 1..group.end]
         .iter()
@@ -125,7 +125,7 @@ fn of_group(view: &ReceiptView, theme: Theme, index: usize) -> Details {
         }
     }
     let sentence = format!("{}: {}.", counted(checks.len(), "check"), counts.join(", "));
-    Details {
+    DetailsPane {
         title: vec![theme.span(&group.title, Tone::Strong)],
         source: "",
         main: vec![plain(theme, "", &sentence)],
@@ -133,7 +133,7 @@ fn of_group(view: &ReceiptView, theme: Theme, index: usize) -> Details {
     }
 }
 
-fn of_check(view: &ReceiptView, theme: Theme, row: usize, check: &Check) -> Details {
+fn of_check(view: &ReceiptView, theme: Theme, row: usize, check: &Check) -> DetailsPane {
     let report = view.report();
     let mut main = story::of_check(theme, report, check, Extent::GLANCE);
     // The causes come right after the opening sentence.
@@ -159,7 +159,7 @@ fn of_check(view: &ReceiptView, theme: Theme, row: usize, check: &Check) -> Deta
         more.push(plain(theme, "rule", check.rule.text));
     }
     more.extend(reads(view, theme, &view.tree.rows[row]));
-    Details {
+    DetailsPane {
         title: check_title(view, theme, row, check),
         source: check.rule.source,
         main,
@@ -214,7 +214,13 @@ fn causes(view: &ReceiptView, theme: Theme, check: &Check) -> Vec<Paragraph> {
     causes
 }
 
-fn of_step(view: &ReceiptView, theme: Theme, row: &TreeRow, check: &Check, step: usize) -> Details {
+fn of_step(
+    view: &ReceiptView,
+    theme: Theme,
+    row: &TreeRow,
+    check: &Check,
+    step: usize,
+) -> DetailsPane {
     let mut main = Vec::new();
     if let Some(evidence) = check.evidence()
         && let Some(step) = evidence.steps.get(step)
@@ -222,7 +228,7 @@ fn of_step(view: &ReceiptView, theme: Theme, row: &TreeRow, check: &Check, step:
         main.push(plain(theme, "", &step.evidence.message));
         main.extend(story::values(theme, &step.evidence, step.outcome));
     }
-    Details {
+    DetailsPane {
         title: row_title(theme, row),
         source: check.rule.source,
         main,
@@ -230,13 +236,13 @@ fn of_step(view: &ReceiptView, theme: Theme, row: &TreeRow, check: &Check, step:
     }
 }
 
-fn of_bytes_as_signed(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Details {
+fn of_bytes_as_signed(view: &ReceiptView, theme: Theme, row: &TreeRow) -> DetailsPane {
     let main = match view.report.check(row.id) {
         Some(check) => story::of_diagnosis(theme, &view.report, check, Extent::BYTES),
         None => Vec::new(),
     };
     let note = "The signature verifies over these bytes. That is proof, but it changes no status.";
-    Details {
+    DetailsPane {
         title: row_title(theme, row),
         source: "",
         main,
@@ -244,7 +250,7 @@ fn of_bytes_as_signed(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Detail
     }
 }
 
-fn of_draft(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Details {
+fn of_draft(view: &ReceiptView, theme: Theme, row: &TreeRow) -> DetailsPane {
     let mut found = plain(
         theme,
         "",
@@ -256,7 +262,7 @@ fn of_draft(view: &ReceiptView, theme: Theme, row: &TreeRow) -> Details {
     let warning = "A draft is not a verdict: a member that was added after signing looks just \
         like one that was never signed. Check it against the signer's own description.";
     let recipe = view.draft().unwrap_or_default().lines();
-    Details {
+    DetailsPane {
         title: row_title(theme, row),
         source: "",
         main: vec![found, plain(theme, "but", warning)],
@@ -310,7 +316,7 @@ fn shortened(text: &str, limit: usize) -> String {
     text.chars().take(limit).collect()
 }
 
-fn of_member(view: &ReceiptView, theme: Theme) -> Details {
+fn of_member(view: &ReceiptView, theme: Theme) -> DetailsPane {
     let outline = view.outline();
     let mut main = Vec::new();
     let mut answer = outline.assurance.answer();
@@ -328,10 +334,10 @@ fn of_member(view: &ReceiptView, theme: Theme) -> Details {
     if !view.lit.readers.is_empty() {
         main.push(read_by(view, theme));
     }
-    Details {
+    DetailsPane {
         title: member_title(view, theme),
         main,
-        ..Details::default()
+        ..DetailsPane::default()
     }
 }
 

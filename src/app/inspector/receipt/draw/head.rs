@@ -2,7 +2,7 @@
 
 use ratatui::text::{Line, Span};
 
-use super::Surroundings;
+use super::ScreenContext;
 use crate::app::inspector::receipt::ReceiptView;
 use crate::app::present::paragraph::{cut, cut_start, spread, width, wrap};
 use crate::app::present::theme::{Symbol, Theme, Tone, status_look, status_word};
@@ -15,7 +15,7 @@ const MIN_PLACE_WIDTH: usize = 10;
 pub fn lines(
     view: &ReceiptView,
     theme: Theme,
-    surroundings: &Surroundings,
+    surroundings: &ScreenContext,
     screen_width: usize,
 ) -> Vec<Line<'static>> {
     let room = screen_width.saturating_sub(2);
@@ -48,7 +48,7 @@ pub fn lines(
 
 /// The status and what the receipt says. A what-if never gets a status badge, and nor does
 /// a verified receipt that gets its set rejected.
-fn verdict(view: &ReceiptView, theme: Theme, surroundings: &Surroundings) -> Vec<Span<'static>> {
+fn verdict(view: &ReceiptView, theme: Theme, surroundings: &ScreenContext) -> Vec<Span<'static>> {
     let status = view.report.status();
     let word = status_word(status);
     let overruling = surroundings
@@ -76,7 +76,7 @@ fn verdict(view: &ReceiptView, theme: Theme, surroundings: &Surroundings) -> Vec
 }
 
 /// What the verdict rests on.
-fn basis(view: &ReceiptView, theme: Theme, surroundings: &Surroundings) -> Vec<Span<'static>> {
+fn basis(view: &ReceiptView, theme: Theme, surroundings: &ScreenContext) -> Vec<Span<'static>> {
     let mut parts = Vec::new();
     if view.is_hypothetical() {
         let words = format!("the real file is {}", status_word(view.real_status()));

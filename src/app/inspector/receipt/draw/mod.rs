@@ -28,7 +28,7 @@ const WIDE: u16 = 120;
 const TALL: u16 = 30;
 
 /// What the list around a receipt knows about it.
-pub struct Surroundings {
+pub struct ScreenContext {
     /// The auditor's mark, in words.
     pub mark: Option<String>,
     pub position: Option<String>,
@@ -39,7 +39,7 @@ pub struct Surroundings {
 pub fn receipt(
     view: &mut ReceiptView,
     theme: Theme,
-    surroundings: &Surroundings,
+    surroundings: &ScreenContext,
     area: Rect,
     buffer: &mut Buffer,
 ) {

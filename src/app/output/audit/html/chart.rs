@@ -8,7 +8,7 @@ const MAX_TICKS: usize = 10;
 /// The least height of a bar, so that one entry beside thousands can be seen.
 const MIN_HEIGHT: f64 = 6.0;
 
-pub struct Chart {
+pub struct SvgChart {
     timeline: Timeline,
     pub title: String,
     pub lanes: Vec<Lane>,
@@ -33,7 +33,7 @@ pub struct Bar {
     pub title: String,
 }
 
-impl Chart {
+impl SvgChart {
     pub fn of(audit: &Audit, rows: &[u32]) -> Self {
         let timeline = Timeline::of(audit, rows.iter().copied(), MAX_PERIODS);
         let periods = &timeline.periods;

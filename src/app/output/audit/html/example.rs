@@ -13,7 +13,7 @@ use crate::{Check, Detail, Effort, Evidence, Outcome, Report};
 
 const MAX_STEPS: usize = 10;
 
-pub struct Example {
+pub struct WorkedExample {
     /// The cause's number in the table.
     pub number: usize,
     pub title: String,
@@ -38,7 +38,7 @@ pub struct Line {
     pub parts: Vec<Part>,
 }
 
-impl Example {
+impl WorkedExample {
     /// It is none if the entries were not kept.
     pub fn of(workpapers: &Workpapers, number: usize, listed: &Listed) -> io::Result<Option<Self>> {
         let (Some(store), Some(&first)) = (workpapers.store, listed.rows.first()) else {

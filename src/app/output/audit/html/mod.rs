@@ -16,8 +16,8 @@ use crate::app::present::theme::status_look;
 use crate::app::present::{counted, escape, grouped};
 use crate::app::run::Exit;
 use crate::{KeyUse, Remark, Status};
-use chart::Chart;
-use example::Example;
+use chart::SvgChart;
+use example::WorkedExample;
 use rows::{CauseRow, EntryRow, FindingGroup, MarkRow};
 
 /// How many causes get a worked example, and how many rows a table has.
@@ -71,13 +71,13 @@ struct CheckRow {
 
 #[derive(Template)]
 #[template(path = "audit.html")]
-struct Page {
+struct HtmlPage {
     subject: String,
     look: &'static str,
     conclusion: String,
     totals: [Total; 5],
     narrowing: Option<String>,
-    chart: Chart,
+    chart: SvgChart,
     causes: Rows<CauseRow>,
     diagnosis_note: Option<String>,
     entries: Rows<EntryRow>,
@@ -85,7 +85,7 @@ struct Page {
     keys: Rows<KeyUse>,
     marks: Vec<MarkRow>,
     absent_marks: usize,
-    examples: Rows<Example>,
+    examples: Rows<WorkedExample>,
     checks: Vec<CheckRow>,
     counts: [(&'static str, Rows<(String, usize)>); 2],
     chains: Rows<String>,
@@ -99,7 +99,7 @@ struct Page {
 pub fn write(workpapers: &Workpapers, out: &mut dyn Write) -> io::Result<()> {
     let audit = workpapers.audit;
     let listed = workpapers.listed_causes();
-    let chart = Chart::of(audit, &workpapers.listed_rows());
+    let chart = SvgChart::of(audit, &workpapers.listed_rows());
     let selected = workpapers
         .selection
         .map_or(&[][..], |selection| &selection.rows);
@@ -114,7 +114,7 @@ pub fn write(workpapers: &Workpapers, out: &mut dyn Write) -> io::Result<()> {
         if examples.shown.len() < MAX_EXAMPLES {
             examples
                 .shown
-                .extend(Example::of(workpapers, number, listed)?);
+                .extend(WorkedExample::of(workpapers, number, listed)?);
         } else {
             examples.more += 1;
         }
@@ -122,7 +122,7 @@ pub fn write(workpapers: &Workpapers, out: &mut dyn Write) -> io::Result<()> {
     let counts =
         |counts: Vec<(&str, usize)>| Rows::of(counts, 25, |(name, count)| (visible(name), count));
     let (marks, absent_marks) = MarkRow::all(workpapers);
-    let page = Page {
+    let page = HtmlPage {
         subject: visible(&subject(&workpapers.session.plan)),
         look: match workpapers.exit() {
             Exit::Verified if audit.causes().is_empty() => "pass",

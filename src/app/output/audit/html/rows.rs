@@ -1,6 +1,6 @@
 //! The rows of the page's tables, in words that are safe to show.
 
-use super::chart::{Bar, Chart};
+use super::chart::{Bar, SvgChart};
 use super::{Rows, visible};
 use crate::app::case::Review;
 use crate::app::output::audit::listing::Listed;
@@ -26,7 +26,7 @@ pub struct CauseRow {
 }
 
 impl CauseRow {
-    pub fn of(workpapers: &Workpapers, listed: &Listed, chart: &Chart) -> Self {
+    pub fn of(workpapers: &Workpapers, listed: &Listed, chart: &SvgChart) -> Self {
         let cause = listed.cause;
         Self {
             look: cause.outcome().name(),

@@ -7,7 +7,7 @@ use super::exceptions::{signed_members, with_only};
 use super::guess::Guess;
 use super::keys::Keyring;
 use super::places::{parent, places};
-use super::search::{self, Hit};
+use super::search::{self, VerifyingLayout};
 use super::sites::{Finishes, SignatureSpot, Site};
 use super::{Sample, styles};
 use crate::engine::formats::recipe::coverage::Coverage;
@@ -30,15 +30,15 @@ pub struct Trial {
     pub signer: Option<PublicKey>,
 }
 
-pub struct Fit {
+pub struct SampleFit {
     /// Its pointers start at a receipt.
     pub guess: Guess,
     pub receipts: Vec<Trial>,
 }
 
-impl Fit {
+impl SampleFit {
     pub fn from_hit(
-        hit: Hit,
+        hit: VerifyingLayout,
         samples: &[Sample],
         keyring: &Keyring,
         budget: &mut CheckBudget,

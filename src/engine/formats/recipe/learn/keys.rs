@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::places::{Located, name_has};
+use super::places::{FoundText, name_has};
 use crate::engine::formats::signature_only::presented_key;
 use crate::engine::json::Json;
 use crate::engine::trust::{Credential, Grant, KeyBytes, PublicKey, Trust};
@@ -29,7 +29,7 @@ impl<'a> Keyring<'a> {
     }
 
     /// The keys to try on the sample with these places, each with its cost, the cheapest first.
-    pub fn keys_for(&self, places: &[Located]) -> Vec<(usize, PublicKey)> {
+    pub fn keys_for(&self, places: &[FoundText]) -> Vec<(usize, PublicKey)> {
         let (likely, others) = if self.is_empty() {
             presented(places)
         } else {
@@ -46,7 +46,7 @@ impl<'a> Keyring<'a> {
     }
 
     /// The user's keys: those that the sample names or presents, and the others.
-    fn given_for(&self, places: &[Located]) -> (Vec<PublicKey>, Vec<PublicKey>) {
+    fn given_for(&self, places: &[FoundText]) -> (Vec<PublicKey>, Vec<PublicKey>) {
         if let [(_, only)] = self.given[..] {
             return (vec![only.clone()], Vec::new());
         }
@@ -74,7 +74,7 @@ impl<'a> Keyring<'a> {
 }
 
 /// The keys in members with a key's name, and the others. Half of all digests pass for a key.
-fn presented(places: &[Located]) -> (Vec<PublicKey>, Vec<PublicKey>) {
+fn presented(places: &[FoundText]) -> (Vec<PublicKey>, Vec<PublicKey>) {
     const WORDS: [&str; 9] = [
         "key", "pub", "pk", "signer", "issuer", "did", "jwk", "method", "by",
     ];

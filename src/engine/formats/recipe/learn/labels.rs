@@ -1,6 +1,6 @@
 //! The parts of a recipe that no signature proves: `match`, `key_id`, `key`, `time` and `chain`.
 
-use super::fit::Fit;
+use super::fit::SampleFit;
 use super::guess::Guess;
 use super::keys::{Keyring, key_in};
 use super::places::{depth, name_has, parent, places, plain_name};
@@ -26,7 +26,11 @@ pub struct Description<'a> {
 
 /// A receipt is the smallest object that will do, so that the recipe finds it in any wrapper. The
 /// object around that is the receipt only if a key or a chain needs it.
-pub fn describe<'a>(fit: &'a Fit, samples: &'a [Sample], keyring: &Keyring) -> Description<'a> {
+pub fn describe<'a>(
+    fit: &'a SampleFit,
+    samples: &'a [Sample],
+    keyring: &Keyring,
+) -> Description<'a> {
     let inner = fit
         .fitting()
         .filter_map(|found| Some((&found.value, found.signer.as_ref()?)));
@@ -46,7 +50,7 @@ pub fn describe<'a>(fit: &'a Fit, samples: &'a [Sample], keyring: &Keyring) -> D
 }
 
 /// The objects around the receipts, if each holds its receipt under the same name.
-fn wrappers<'a>(fit: &'a Fit, samples: &'a [Sample]) -> Option<(&'a str, Vec<Signed<'a>>)> {
+fn wrappers<'a>(fit: &'a SampleFit, samples: &'a [Sample]) -> Option<(&'a str, Vec<Signed<'a>>)> {
     let first = &fit.fitting().next()?.pointer;
     let step = &first[first.rfind('/')?..];
     let mut wrappers = Vec::new();

@@ -19,7 +19,7 @@ mod styles;
 mod text;
 
 use budget::CheckBudget;
-use fit::Fit;
+use fit::SampleFit;
 use keys::Keyring;
 
 use super::{Recipe, check};
@@ -94,19 +94,19 @@ pub fn learn(
     let mut searching = CheckBudget::new(SEARCH_CHECKS, should_stop);
     let mut fitting = CheckBudget::new(FITTING_CHECKS, should_stop);
     let mut tried = NoDraft::default();
-    let mut best: Option<Fit> = None;
+    let mut best: Option<SampleFit> = None;
 
     // The samples may be of several layouts, and the first that is found may not be the commonest.
-    while pending.len() > best.as_ref().map_or(0, Fit::count) {
+    while pending.len() > best.as_ref().map_or(0, SampleFit::count) {
         let values = pending.iter().map(|&index| &considered[index].value);
         let sites = sites::in_samples(values, &keyring, &mut tried);
         let Some(hit) = search::first_hit(&sites, &mut searching) else {
             break;
         };
-        let fit = Fit::from_hit(hit, considered, &keyring, &mut fitting);
+        let fit = SampleFit::from_hit(hit, considered, &keyring, &mut fitting);
         let before = pending.len();
         pending.retain(|&index| !fit.fits_sample(index));
-        if fit.count() > best.as_ref().map_or(0, Fit::count) {
+        if fit.count() > best.as_ref().map_or(0, SampleFit::count) {
             best = Some(fit);
         }
         if pending.len() == before {
@@ -138,7 +138,7 @@ fn smallest_first(samples: &[Sample]) -> (&[Sample], Vec<usize>) {
     (&samples[..sizes.len()], positions)
 }
 
-fn draft(fit: &Fit, samples: &[Sample], keyring: &Keyring) -> Option<Draft> {
+fn draft(fit: &SampleFit, samples: &[Sample], keyring: &Keyring) -> Option<Draft> {
     let first = fit.fitting().next()?;
     let description = labels::describe(fit, samples, keyring);
     let text = text::write(&description, fit, samples, keyring);

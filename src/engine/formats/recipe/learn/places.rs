@@ -11,14 +11,14 @@ const MAX_POINTER_BYTES: usize = 512;
 const MAX_ELEMENTS: usize = 8;
 
 /// A value with its pointer.
-pub struct Located<'a> {
+pub struct FoundText<'a> {
     pub pointer: String,
     pub value: &'a Json,
 }
 
 /// The root and the values in it, the shallowest first.
-pub fn places(root: &Json) -> Vec<Located<'_>> {
-    let mut places = vec![Located {
+pub fn places(root: &Json) -> Vec<FoundText<'_>> {
+    let mut places = vec![FoundText {
         pointer: String::new(),
         value: root,
     }];
@@ -37,7 +37,7 @@ pub fn places(root: &Json) -> Vec<Located<'_>> {
             }
             let pointer = Path::Root(&base).child(name, index).to_string();
             if pointer.len() <= MAX_POINTER_BYTES {
-                places.push(Located { pointer, value });
+                places.push(FoundText { pointer, value });
             }
         }
         next += 1;

@@ -23,7 +23,7 @@ const WRITES_TO_PREPARE: usize = 32;
 const LONG_TEXT: usize = 64 << 10;
 
 /// A layout under which one sample's signature holds.
-pub struct Hit<'a> {
+pub struct VerifyingLayout<'a> {
     pub sample: &'a Json,
     pub guess: Guess,
     pub key: PublicKey,
@@ -40,7 +40,7 @@ struct Prepared {
 /// A style, with all that its text is checked under.
 type Trial<'a> = (&'static NamedStyle, &'a [(Wrapping, PublicKey)]);
 
-pub fn first_hit<'a>(sites: &[Site<'a>], budget: &mut CheckBudget) -> Option<Hit<'a>> {
+pub fn first_hit<'a>(sites: &[Site<'a>], budget: &mut CheckBudget) -> Option<VerifyingLayout<'a>> {
     let mut prepared: Vec<_> = sites.iter().map(|_| None).collect();
     for total in 0..=MAX_COST {
         for (site, prepared) in sites.iter().zip(&mut prepared) {
@@ -95,7 +95,7 @@ fn try_coverages<'a>(
     cost: usize,
     trials: &[Trial],
     budget: &mut CheckBudget,
-) -> Option<Hit<'a>> {
+) -> Option<VerifyingLayout<'a>> {
     if trials.is_empty() {
         return None;
     }
@@ -120,7 +120,11 @@ fn try_coverages<'a>(
     hit.or_else(|| run(batch))
 }
 
-fn try_coverage<'a>(site: &Site<'a>, coverage: &Coverage, trials: &[Trial]) -> Option<Hit<'a>> {
+fn try_coverage<'a>(
+    site: &Site<'a>,
+    coverage: &Coverage,
+    trials: &[Trial],
+) -> Option<VerifyingLayout<'a>> {
     let part = coverage.signed_part(site.sample)?;
     trials.par_iter().find_map_first(|&(style, finishes)| {
         let text = style.style.write(&part);
@@ -134,7 +138,7 @@ fn try_coverage<'a>(site: &Site<'a>, coverage: &Coverage, trials: &[Trial]) -> O
             style,
             wrapping: wrapping.clone(),
         };
-        Some(Hit {
+        Some(VerifyingLayout {
             sample: site.sample,
             guess,
             key: key.clone(),

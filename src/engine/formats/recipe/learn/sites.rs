@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::NoDraft;
 use super::exceptions::Treatment;
 use super::keys::Keyring;
-use super::places::{Located, is_object_at, name_has, parent, places, readings};
+use super::places::{FoundText, is_object_at, name_has, parent, places, readings};
 use crate::engine::formats::recipe::coverage::Coverage;
 use crate::engine::formats::recipe::encoding::Encoding;
 use crate::engine::formats::recipe::layout::{Hash, Wrapping};
@@ -116,7 +116,7 @@ fn cost_of_rank(rank: usize) -> usize {
 }
 
 /// The likeliest come first.
-fn spots(places: &[Located]) -> Vec<SignatureSpot> {
+fn spots(places: &[FoundText]) -> Vec<SignatureSpot> {
     let mut spots = Vec::new();
     for place in places {
         let text = place.value.as_str().unwrap_or_default();
@@ -144,7 +144,7 @@ fn spots(places: &[Located]) -> Vec<SignatureSpot> {
 }
 
 /// Each object that may be signed, with each way of keeping the signature out of it.
-fn coverages(sample: &Json, places: &[Located], signature: &str) -> Vec<(usize, Coverage)> {
+fn coverages(sample: &Json, places: &[FoundText], signature: &str) -> Vec<(usize, Coverage)> {
     let mut objects = Vec::new();
     for place in places
         .iter()
@@ -244,7 +244,7 @@ fn without_signature(sample: &Json, whole: &Coverage, signature: &str) -> Vec<(u
 }
 
 /// Each hash, with no prefix or with one that is made of the sample's own word for its type.
-fn wrappings(places: &[Located]) -> Vec<(usize, Wrapping)> {
+fn wrappings(places: &[FoundText]) -> Vec<(usize, Wrapping)> {
     const WORDS: [&str; 8] = [
         "type", "schema", "format", "kind", "domain", "context", "protocol", "version",
     ];

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::fit::Fit;
+use super::fit::SampleFit;
 use super::keys::Keyring;
 use super::labels::Description;
 use super::places::parent;
@@ -17,7 +17,12 @@ const MAX_LISTED: usize = 100;
 /// Other styles are compared on this many bytes of signed text.
 const MAX_COMPARED_BYTES: usize = 256 << 10;
 
-pub fn write(draft: &Description, fit: &Fit, samples: &[Sample], keyring: &Keyring) -> String {
+pub fn write(
+    draft: &Description,
+    fit: &SampleFit,
+    samples: &[Sample],
+    keyring: &Keyring,
+) -> String {
     let mut lines = Vec::new();
     for comment in comments(draft, fit, samples, keyring) {
         lines.push(format!("# {comment}").trim_end().to_owned());
@@ -26,7 +31,12 @@ pub fn write(draft: &Description, fit: &Fit, samples: &[Sample], keyring: &Keyri
     lines.join("\n") + "\n"
 }
 
-fn comments(draft: &Description, fit: &Fit, samples: &[Sample], keyring: &Keyring) -> Vec<String> {
+fn comments(
+    draft: &Description,
+    fit: &SampleFit,
+    samples: &[Sample],
+    keyring: &Keyring,
+) -> Vec<String> {
     let mut lines = vec![format!(
         "A draft, not a verdict. It fits {} of {} samples.",
         fit.count(),
@@ -108,7 +118,7 @@ fn unsigned_members(draft: &Description) -> Vec<String> {
 }
 
 /// The members beside the first receipt, if it lies in a wrapper.
-fn surroundings(draft: &Description, fit: &Fit, samples: &[Sample]) -> Vec<String> {
+fn surroundings(draft: &Description, fit: &SampleFit, samples: &[Sample]) -> Vec<String> {
     let Some(first) = fit.fitting().next() else {
         return Vec::new();
     };
