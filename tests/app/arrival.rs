@@ -227,6 +227,83 @@ fn material_after_a_receipt_in_a_pipe_is_never_ignored() {
 }
 
 #[test]
+fn a_body_with_no_name_is_late_material_too() {
+    let (receipt, [committed, submitted]) = unearned();
+    let members = [
+        (
+            "a.json",
+            ledger([without(&committed, "/request_body"), submitted]),
+        ),
+        ("b.json", receipt.to_string()),
+        ("c.json", committed["request_body"].to_string()),
+    ];
+    let folder = Folder::new();
+    let path = folder.put("a.tar", pack::tar(&members));
+    assert_eq!(
+        [verify(format!("- < {path}")).exit, verify(&path).exit],
+        [3, 1]
+    );
+}
+
+#[test]
+fn what_lies_oddly_or_damaged_beside_a_good_receipt_is_not_missed() {
+    let stranger = Key::named("stranger");
+    let token = stranger.jws(&jws_header("pay"), b"{}");
+    let credential = stranger.credential(&supplier_credential("a")).to_string();
+    let (_, [_, submitted]) = unearned();
+    let mut texts = vec![
+        (format!("got {}", &credential[..credential.len() - 1]), 3),
+        (
+            format!(
+                "got {}",
+                submitted.to_string().replacen('{', "{\"ms\":NaN,", 1)
+            ),
+            3,
+        ),
+        (
+            Value::from_iter([(forged(2).to_string(), "")]).to_string(),
+            1,
+        ),
+    ];
+    for lead in ["\u{1b}[32m", "\\n", "x-", "x_", "a.b.", "%3D"] {
+        texts.push((format!("token {lead}{token}."), 1));
+    }
+    for (text, exit) in texts {
+        let folder = Folder::new();
+        folder.put("a.json", passing(1).to_string());
+        folder.put("b.log", &text);
+        assert_eq!(verify(&folder).exit, exit, "{text}");
+    }
+}
+
+#[test]
+fn a_report_that_something_was_added_to_is_not_replaced() {
+    let folder = Folder::new();
+    folder.put("a.json", passing(1).to_string());
+    let audit = || {
+        shell(&format!(
+            "counterfoil audit {folder} {EVALUATOR_KEY} --csv {folder}/b.csv"
+        ))
+        .exit
+    };
+    assert_eq!([audit(), audit()], [0, 0]);
+    let longer = folder.read("b.csv") + &forged(2).to_string();
+    folder.put("b.csv", &longer);
+    assert_eq!(audit(), 2);
+    assert_eq!(folder.read("b.csv"), longer);
+}
+
+#[test]
+fn a_key_list_given_in_place_of_its_path_is_not_shown() {
+    let list = json!({"keys": [{"kty": "OKP", "crv": "Ed25519", "d": "secret-secret-secret"}]});
+    let ran = shell(&format!(
+        "counterfoil verify fixtures/sar --key-list '{list}'"
+    ));
+    assert_lacks(ran.err, "secret");
+    assert_eq!(ran.exit, 2);
+}
+
+#[test]
 fn a_key_is_never_shown_as_it_was_given() {
     let folder = Folder::new();
     let receipt = folder.put("a.json", passing(1).to_string());

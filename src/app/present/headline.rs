@@ -174,7 +174,7 @@ pub fn basis(theme: Theme, report: &Report) -> Vec<Span<'static>> {
         parts.push(theme.span(counted(warnings, "warning"), Tone::Doubt));
     }
     if parts.is_empty() {
-        parts.push(theme.span("no signature was checked", Tone::Plain));
+        parts.push(theme.span("no signature was verified", Tone::Plain));
     }
     parts
 }

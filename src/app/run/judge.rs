@@ -13,7 +13,7 @@ use super::files::MaterialSeen;
 use super::{Judged, Settings, Totals};
 use crate::app::input::Located;
 use crate::app::session::Session;
-use crate::{Context, Detail, Entry, KnownCauses, Position, Report, Summary};
+use crate::{Context, Detail, Entry, KnownCauses, Position, Reach, Report, Summary, Value};
 
 /// The entries of one value are spread over the cores when there are this many.
 const MANY_ENTRIES: usize = 64;
@@ -114,7 +114,7 @@ impl<'a, T: Send> Judge<'a, T> {
             if (is_loose || input.is_pipe())
                 && contents
                     .value
-                    .is_some_and(|value| value.has_pieces(recipes))
+                    .is_some_and(|value| self.is_material(&value, &member.name))
             {
                 let seen = if is_loose {
                     &mut material.loose
@@ -139,6 +139,15 @@ impl<'a, T: Send> Judge<'a, T> {
             }
         });
         Ok(Verdicts { entries, material })
+    }
+
+    fn is_material(&self, value: &Value, file: &Arc<str>) -> bool {
+        let recipes = &self.session.context.recipes;
+        let missing = &self.session.missing_bodies;
+        value.has_pieces(recipes)
+            || !value
+                .bodies(missing, Reach::Examined, file, recipes)
+                .is_empty()
     }
 
     fn entry(

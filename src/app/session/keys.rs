@@ -38,7 +38,9 @@ impl Session {
         let path = Path::new(argument.trim());
         match parse_literal(argument) {
             Ok(key) => Ok((key, how.to_owned())),
-            Err(KeyError::Unrecognised | KeyError::Length(_)) if is_file(argument) => {
+            Err(KeyError::Unrecognised | KeyError::Length(_) | KeyError::HexLength(_))
+                if is_file(argument) =>
+            {
                 let name = || path.display().to_string();
                 let (bytes, origin) = self.read_aid(role, path).with_context(name)?;
                 let key = GivenKey::parse(&bytes)
@@ -102,7 +104,7 @@ fn refusal(error: KeyError) -> anyhow::Error {
 }
 
 /// Text that could be a mistyped secret is not shown.
-fn without_secret(argument: &str) -> &str {
+pub fn without_secret(argument: &str) -> &str {
     let could_be_secret =
         argument.len() > 40 && (!argument.contains('.') || argument.contains('{'));
     if could_be_secret {

@@ -63,6 +63,9 @@ impl Session {
         gathering.heads_of_pipes(&self.plan, &named);
         gathering.unnamed_bodies(&self.material, Reach::Given);
         gathering.unnamed_bodies(&self.plan, Reach::Examined);
+        if self.plan.inputs.iter().any(Input::is_pipe) {
+            self.missing_bodies = material.missing_bodies();
+        }
         self.context.material = material;
         Ok(())
     }

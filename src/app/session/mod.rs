@@ -9,12 +9,13 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow, bail};
 
+use keys::without_secret;
 pub use keys::{parse_literal, split_name};
 use material::MaterialBlocks;
 pub use options::Options;
 
 use super::input::{FileReport, Input, Plan, Skip};
-use crate::{Context, Digest, KeyList, MAX_DOCUMENT_BYTES, Profile, Recipe};
+use crate::{Context, Digest, KeyList, MAX_DOCUMENT_BYTES, MissingBodies, Profile, Recipe};
 
 /// Whoever sent the folder could have put such a file there.
 const EXAMINED: &str = " (inside the folder under examination)";
@@ -35,6 +36,8 @@ pub struct Session {
     pub material: Plan,
     pub unread_material: Vec<FileReport>,
     pub material_blocks: Arc<MaterialBlocks>,
+    /// The bodies that were not found. The rest of a pipe may still hold one.
+    pub missing_bodies: MissingBodies,
 }
 
 #[derive(Clone, Debug)]
@@ -211,7 +214,10 @@ impl Session {
         path: &Path,
         adopt: impl FnOnce(&mut Context, &[u8], &str) -> Result<T>,
     ) -> Result<T> {
-        let option = || format!("{role} {}", path.display());
+        let option = || match path.to_string_lossy() {
+            name if path.exists() => format!("{role} {name}"),
+            name => format!("{role} {}", without_secret(&name)),
+        };
         let (bytes, origin) = self.read_aid(role, path).with_context(option)?;
         adopt(&mut self.context, &bytes, &origin).with_context(option)
     }

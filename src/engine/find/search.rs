@@ -156,6 +156,10 @@ impl EntrySearch {
 
     fn children(&mut self, value: &Json, path: &Path, within: Within, setting: Setting) {
         for (index, (name, child)) in value.children().enumerate() {
+            // A form decoder makes a name of a whole posted body.
+            if let Some(name) = name.filter(|name| name.contains('{')) {
+                self.string(name, path, within, setting.child(None));
+            }
             self.value(child, &path.child(name, index), within, setting.child(name));
         }
     }

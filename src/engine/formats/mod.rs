@@ -112,12 +112,15 @@ fn echoed_members() -> impl Iterator<Item = &'static str> {
     continuity::ECHOED.into_iter().chain(sar::ECHOED)
 }
 
-/// The names that show a stretch of text to be part of a receipt.
-fn telling_names() -> [&'static str; 4] {
+/// The names that show a stretch of text to be part of a receipt, or of an output that could
+/// contradict one.
+fn telling_names() -> [&'static str; 6] {
     [
         "signature",
         "sig",
         eza::TELLING_NAME,
         continuity::TELLING_NAME,
+        continuity::OUTPUT_NAME,
+        data_integrity::TELLING_NAME,
     ]
 }

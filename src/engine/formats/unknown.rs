@@ -25,7 +25,8 @@ pub static FORMAT: Format = Format {
 
 pub fn names_a_signature(name: &str) -> bool {
     const WORD: &[u8] = b"signature";
-    ["sig", "proof", "jws"]
+    // A proof's own value counts, since damage around it can leave the proof whole and alone.
+    ["sig", "proof", "jws", super::data_integrity::TELLING_NAME]
         .iter()
         .any(|word| word.eq_ignore_ascii_case(name))
         || name
@@ -69,8 +70,8 @@ pub fn may_be_a_damaged_receipt(text: &str) -> bool {
         let after = rest.trim_start();
         rest.len() < closing.len() && (after.starts_with(':') || after.starts_with("%3A"))
     };
-    // All of the names start with this letter.
-    memchr::memchr_iter(b's', text.as_bytes()).any(|start| {
+    // All of the names start with one of these letters.
+    memchr::memchr2_iter(b's', b'p', text.as_bytes()).any(|start| {
         let mut names = telling_names().into_iter();
         names.any(|name| text[start..].starts_with(name) && is_a_member(start, name))
     })

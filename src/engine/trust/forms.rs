@@ -21,6 +21,8 @@ pub enum KeyError {
     OtherAlgorithm(String),
     #[error("it has {0} bytes, and an Ed25519 public key has 32")]
     Length(usize),
+    #[error("it has {0} hex digits, and an Ed25519 public key has 64")]
+    HexLength(usize),
     #[error(
         "its 32 bytes are no point on the Ed25519 curve; it may be a private seed, or mistyped"
     )]
@@ -186,7 +188,7 @@ fn from_encoded(text: &str) -> Result<ParsedKey, KeyError> {
     let is_hex = digits.bytes().all(|byte| byte.is_ascii_hexdigit());
     let bytes = match const_hex::decode(digits) {
         Ok(bytes) => bytes,
-        Err(_) if is_hex && digits.len() > 44 => return Err(KeyError::Length(digits.len() / 2)),
+        Err(_) if is_hex && digits.len() > 44 => return Err(KeyError::HexLength(digits.len())),
         Err(_) => any_base64(text).ok_or(KeyError::Unrecognised)?,
     };
     if bytes.len() < SHORTEST_NEAR_MISS {

@@ -62,7 +62,10 @@ fn a_report_never_replaces_an_input_or_any_other_work() {
 
 #[test]
 fn it_replaces_an_empty_file_or_a_report_of_any_version() {
-    let old_csv = format!("{OLD_CSV}\nold.json,,,\n");
+    let old_csv = format!(
+        "{OLD_CSV}\nold.json{}\n",
+        ",".repeat(OLD_CSV.matches(',').count())
+    );
     for (page, table) in [("", ""), (OLD_PAGE, &old_csv)] {
         let folder = Folder::new();
         folder.put("out.html", page);

@@ -241,6 +241,17 @@ impl App {
                 .filter_map(FileReport::remark),
         );
         remarks.extend(work.set.failure().map(str::to_owned));
+        if let Some(case) = work
+            .subject
+            .case
+            .as_ref()
+            .filter(|case| case.path().exists())
+        {
+            remarks.push(format!(
+                "to go on later: counterfoil --case {}",
+                case.name()
+            ));
+        }
         remarks.extend(is_empty.then(|| "no receipt was found".to_owned()));
         remarks
     }

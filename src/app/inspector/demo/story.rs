@@ -22,8 +22,8 @@ pub static STORY: &[DemoStep] = &[
         files: &[fixture!("continuity/evaluation.json")],
         keys: "",
         title: "A payment is approved",
-        caption: "A program checked a delivery and signed this PASS. Only its key can make that \
-            signature, and it fits these exact bytes.",
+        caption: "A program checked a delivery and signed this PASS. A signature is a seal: only the \
+            signer can make it, and it fits only these exact bytes.",
     },
     DemoStep {
         files: EDITED,
@@ -50,8 +50,8 @@ pub static STORY: &[DemoStep] = &[
         files: &[fixture!("eza/contradiction.json")],
         keys: "",
         title: "Signed is not the same as sound",
-        caption: "This EZA receipt breaks its own rules. Each check lights the values that it \
-            read, and their bytes.",
+        caption: "Another kind of receipt, well signed, that contradicts itself: it lists one \
+            permission twice. The values at fault are lit.",
     },
     DemoStep {
         files: MONTH,

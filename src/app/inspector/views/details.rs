@@ -71,6 +71,9 @@ impl Details {
         }
         details.add_about(cells::about_entry(set, theme, row));
         details.say("in", &set.place(number));
+        if !row.traits.summary.is_authentic {
+            details.say("", "No signature vouches for a value in (brackets).");
+        }
         details
     }
 

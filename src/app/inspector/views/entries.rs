@@ -250,7 +250,10 @@ impl Page for EntriesPage {
 
     fn draw(&mut self, set: &Examination, theme: Theme, area: Rect, buffer: &mut Buffer) {
         // A list is worth most with 15 rows, which a screen of 24 can only just give.
-        let [upper, lower] = details::split(area, if area.height == 20 { 2 } else { 3 });
+        let least = if area.height == 20 { 2 } else { 3 };
+        // A short list leaves the rest to the details. It needs a border and a heading too.
+        let spare = usize::from(area.height).saturating_sub(self.rows.len() + 3);
+        let [upper, lower] = details::split(area, spare.clamp(least, 9) as u16);
         self.draw_table(set, theme, self.pane(set, theme), upper, buffer);
         if let Some(&row) = self.rows.get(self.table.cursor) {
             Details::of_entry(set, theme, row).draw(lower, buffer);

@@ -125,7 +125,8 @@ fn tabs(set: &Examination, shown: View, theme: Theme, room: usize) -> Vec<Span<'
         in_all += 1;
     }
     let words = format!("{} of {} reviewed", grouped(reviewed), grouped(in_all));
-    if in_all == 0 || width(&spans) + words.len() >= room {
+    // While causes still arrive, the count would look as if marks had been lost.
+    if in_all == 0 || set.is_loading() || width(&spans) + words.len() >= room {
         return cut(theme, spans, room);
     }
     spread(theme, spans, vec![theme.span(words, Tone::Dim)], room)

@@ -66,7 +66,10 @@ impl Chart<'_> {
             }
         }
         let pane = Pane {
-            title: vec![theme.span(self.timeline.title(), Tone::Strong)],
+            title: theme.separated([
+                theme.span(self.timeline.title(), Tone::Strong),
+                theme.span("each row ends with its peak", Tone::Dim),
+            ]),
             note: theme.separated(note),
             position: None,
             is_focused: self.cursor.is_some(),

@@ -50,6 +50,12 @@ pub fn is_report(head: &str) -> bool {
     header == all_columns() || header == first_columns()
 }
 
+/// Whether every row has the header's columns. Anything else was added by someone.
+pub fn has_only_rows(table: impl io::Read) -> bool {
+    let mut rows = ::csv::Reader::from_reader(table).into_byte_records();
+    rows.all(|row| row.is_ok())
+}
+
 pub fn write(workpapers: &Workpapers, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", all_columns())?;
     for batch in workpapers.listed_rows().chunks(BATCH) {

@@ -94,6 +94,9 @@ impl ReportFile {
         if !self.path.exists() {
             return Ok(());
         }
+        if self.path.is_dir() {
+            bail!("it is a folder; add the name of a file");
+        }
         if !self.path.is_file() {
             bail!("it is not a regular file");
         }
@@ -104,7 +107,10 @@ impl ReportFile {
         let head = String::from_utf8_lossy(&head);
         let (is_report, kind) = match self.kind {
             ReportKind::Page => (html::is_report(&head), "page"),
-            ReportKind::Csv => (csv::is_report(&head), "CSV report"),
+            ReportKind::Csv => (
+                csv::is_report(&head) && csv::has_only_rows(File::open(&self.path)?),
+                "CSV report",
+            ),
         };
         if !head.is_empty() && !is_report {
             bail!("it exists, and is not a {kind} that counterfoil wrote. Give another name");

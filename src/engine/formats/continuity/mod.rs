@@ -35,6 +35,8 @@ pub const ECHOED: [&str; 4] = [
     "reason_code",
 ];
 pub const TELLING_NAME: &str = "schema_id";
+/// The member that holds a submitted output.
+pub const OUTPUT_NAME: &str = "submitted_output";
 
 pub const HANDLERS: [&dyn Handler; 4] = [&EVALUATIONS, &OUTCOMES, &ASSERTIONS, &Fixtures];
 

@@ -19,6 +19,9 @@ use crate::engine::signature::{self, ReceiptTime};
 use crate::engine::statement::{Framing, Statement};
 use crate::engine::trust::Signature;
 
+/// The member that holds the signature.
+pub const TELLING_NAME: &str = "proofValue";
+
 const SUITE: &str = "eddsa-jcs-2022";
 const DOCUMENT: &str = "Document";
 const PROOF: &str = "Proof";
@@ -102,7 +105,7 @@ fn check_proof(
         Some(proof_context) => shown.with("@context", proof_context.clone()),
         None => shown.clone(),
     });
-    let proof_text = Style::default().write_members(proof, |name| name != "proofValue");
+    let proof_text = Style::default().write_members(proof, |name| name != TELLING_NAME);
     let framing = TwoHashes {
         proof: Digest::of(proof_text.as_bytes()),
     };
@@ -113,7 +116,7 @@ fn check_proof(
     let candidate = OfferedSignature {
         statement: statement.clone(),
         signature: read_signature(object, proof),
-        spelling: proof.text("proofValue"),
+        spelling: proof.text(TELLING_NAME),
         key_id,
         key_id_is_signed: true,
         presented: signature_only::key_in_did(key_id),
@@ -182,7 +185,7 @@ fn read_signature(document: &Object, proof: &Object) -> Result<Signature, Fault>
             fields.cite(evidence.at(DOCUMENT, "/@context"), "@context"),
         ));
     }
-    let Some(text) = proof.text("proofValue") else {
+    let Some(text) = proof.text(TELLING_NAME) else {
         return Err(Fault::failed(
             &MEMBERS,
             fields.misfit("proofValue", "a string"),

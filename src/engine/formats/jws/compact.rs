@@ -7,6 +7,8 @@ use crate::engine::json::{self, Json};
 
 /// The base64url of `{"alg":""}`, which is the shortest header.
 const SHORTEST_HEADER: usize = 14;
+/// How many places inside one word are tried as a token's start. It keeps the search linear.
+const MAX_STARTS: usize = 4;
 
 /// Text that starts as a compact JWS does.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,16 +60,25 @@ pub fn tokens_in(text: &str) -> Vec<(Range<usize>, Token)> {
         let dot = from + distance;
         let start = dot - bytes[from..dot].iter().rev().take_while(is_inside).count();
         from = dot + bytes[dot..].iter().take_while(is_inside).count();
-        let mut word = &text[start..from];
-        // A sentence may end right after it.
-        while word.matches('.').nth(2).is_some() && word.ends_with('.') {
-            word = &word[..word.len() - 1];
-        }
-        if let Some(token) = Token::of(word) {
-            tokens.push((start..start + word.len(), token));
-        }
+        // A colour code or an escape such as `\n` may run into the token, whose `{"` is `eyJ`.
+        let inner_starts = text[start..from]
+            .match_indices("eyJ")
+            .map(|(at, _)| start + at);
+        let mut starts = [start]
+            .into_iter()
+            .chain(inner_starts.filter(|&inner| inner > start).take(MAX_STARTS));
+        tokens.extend(starts.find_map(|start| token_in(text, start..from)));
     }
     tokens
+}
+
+fn token_in(text: &str, range: Range<usize>) -> Option<(Range<usize>, Token)> {
+    let mut word = &text[range.clone()];
+    // A sentence may end right after it.
+    while word.matches('.').nth(2).is_some() && word.ends_with('.') {
+        word = &word[..word.len() - 1];
+    }
+    Some((range.start..range.start + word.len(), Token::of(word)?))
 }
 
 /// The header, the payload and the signature.

@@ -254,11 +254,11 @@ fn of_draft(view: &ReceiptView, theme: Theme, row: &TreeRow) -> DetailsPane {
     let mut found = plain(
         theme,
         "",
-        "A signature holds over these bytes, and not over what is marked unsigned.",
+        "By the draft, these bytes are signed, and what is marked unsigned is not.",
     );
     found
         .spans
-        .push(theme.span(" y d copies the recipe.", Tone::Accent));
+        .push(theme.span(" To copy the recipe, press y and then d.", Tone::Accent));
     let warning = "A draft is not a verdict: a member that was added after signing looks just \
         like one that was never signed. Check it against the signer's own description.";
     let recipe = view.draft().unwrap_or_default().lines();
