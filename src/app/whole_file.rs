@@ -16,12 +16,12 @@ pub fn resolved(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// A file's next content, in a temporary file beside it. Dropping it leaves the file as it was.
-pub struct Draft {
+pub struct PendingFile {
     path: PathBuf,
     file: NamedTempFile,
 }
 
-impl Draft {
+impl PendingFile {
     /// `path` must be [`resolved`], or a link would be replaced in place of its target.
     pub fn write(
         path: &Path,

@@ -57,7 +57,7 @@ pub use read::{
     read_json,
 };
 pub use records::{
-    Action, Finding, FindingKind, HashChain, Position, Record, Remark, Row, Subject, Summary,
+    ActionRows, Finding, FindingKind, HashChain, Position, Record, Remark, Row, Subject, Summary,
     Traits,
 };
 pub use report::{

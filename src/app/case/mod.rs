@@ -23,7 +23,7 @@ pub use marks::{Item, Marks, Review};
 pub use reviews::Reviews;
 
 use super::session::Options;
-use super::whole_file::{Draft, resolved};
+use super::whole_file::{PendingFile, resolved};
 use crate::KeyUse;
 use file::CaseContents;
 use setup::Setup;
@@ -126,8 +126,10 @@ impl Case {
 
         let text = contents.document.to_string();
         let marks = CaseContents::parse(&self.name, text.as_bytes())?.marks;
-        let draft = Draft::write(&self.path, |file| file.write_all(text.as_bytes()));
-        draft.and_then(Draft::publish).with_context(cannot_save)?;
+        let draft = PendingFile::write(&self.path, |file| file.write_all(text.as_bytes()));
+        draft
+            .and_then(PendingFile::publish)
+            .with_context(cannot_save)?;
         self.marks = marks;
         Ok(())
     }

@@ -73,10 +73,10 @@ pub enum Command {
     Verify(Verify),
     /// Say whether each fixture or evaluation reproduces from its committed action
     #[command(after_help = REPLAY_EXAMPLES, mut_arg("paths", |paths| paths.required_unless_present("case")))]
-    Replay(Replay),
+    Replay(ReplayArguments),
     /// Sum up a set of receipts, with findings across them
     #[command(after_help = AUDIT_EXAMPLES, mut_arg("paths", |paths| paths.required_unless_present("case")))]
-    Audit(Audit),
+    Audit(AuditArguments),
     /// Write one receipt's exact signed bytes; it needs no key
     #[command(after_help = "Example:\n  counterfoil bytes receipt.json | sha256sum")]
     Bytes {
@@ -157,7 +157,7 @@ pub struct Verify {
 }
 
 #[derive(Debug, Args)]
-pub struct Replay {
+pub struct ReplayArguments {
     /// Print in this format
     #[arg(long, value_enum, default_value = "text")]
     pub format: SummaryFormat,
@@ -169,7 +169,7 @@ pub struct Replay {
 }
 
 #[derive(Debug, Args)]
-pub struct Audit {
+pub struct AuditArguments {
     /// Print in this format
     #[arg(long, value_enum, default_value = "text")]
     pub format: SummaryFormat,

@@ -15,7 +15,7 @@ use crate::app::run::{Console, Exit, Judged, Settings, run_on_console};
 use crate::app::session::Session;
 use crate::{Audit, Detail, Effort};
 
-pub fn run(arguments: &args::Audit) -> Result<Exit> {
+pub fn run(arguments: &args::AuditArguments) -> Result<Exit> {
     let common = &arguments.common;
     let (session, marks) = common.open()?;
     // The process is about to end, and freeing these piece by piece takes long.
@@ -79,7 +79,10 @@ pub fn run(arguments: &args::Audit) -> Result<Exit> {
     Ok(workpapers.exit())
 }
 
-fn report_files(arguments: &args::Audit, session: &mut Session) -> Result<Vec<ReportFile>> {
+fn report_files(
+    arguments: &args::AuditArguments,
+    session: &mut Session,
+) -> Result<Vec<ReportFile>> {
     let mut files: Vec<ReportFile> = Vec::new();
     for (path, kind) in [
         (&arguments.html, ReportKind::Page),
@@ -101,7 +104,7 @@ fn report_files(arguments: &args::Audit, session: &mut Session) -> Result<Vec<Re
 
 /// The files are put in place last, so that a run that ends in 2 leaves them as they were.
 fn write(
-    arguments: &args::Audit,
+    arguments: &args::AuditArguments,
     workpapers: &Workpapers,
     files: &[ReportFile],
     console: &mut Console,

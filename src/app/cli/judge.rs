@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::args::{Common, ReportFormat};
 use crate::app::case::{Marks, Reviews};
 use crate::app::output::json;
-use crate::app::output::text::{Listed, Text, Verdict};
+use crate::app::output::text::{Shown, Text, Verdict};
 use crate::app::present::{counted, grouped};
 use crate::app::run::{Console, Exit, Judged, Settings, Totals, run_on_console};
 use crate::app::session::Session;
@@ -33,9 +33,9 @@ pub fn reports(common: &Common, text: Text, format: ReportFormat) -> Result<Exit
         store: None,
     };
     let which = if common.query.is_some() {
-        Listed::All
+        Shown::All
     } else {
-        Listed::Problems
+        Shown::Problems
     };
     let render = |judged: &Judged| match format {
         ReportFormat::Text => text.entry(judged, which).into_bytes(),

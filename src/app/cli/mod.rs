@@ -14,14 +14,14 @@ use anyhow::{Result, anyhow, bail};
 use clap::{CommandFactory, Parser};
 
 use super::case::{Case, Marks};
-use super::inspector::{self, App, Subject};
+use super::inspector::{self, App, Inspected};
 use super::output::explain;
 use super::output::text::{Text, Verdict};
 use super::present::theme::Theme;
 use super::run::{Console, Exit, complain};
 use super::session::{Options, Session};
 use crate::{Profile, Query};
-use args::{Arguments, Command, Common, Replay, ReportFormat, SummaryFormat, Verify};
+use args::{Arguments, Command, Common, ReplayArguments, ReportFormat, SummaryFormat, Verify};
 
 pub fn main() -> ExitCode {
     let exit = dispatch(Arguments::parse()).unwrap_or_else(|error| {
@@ -102,7 +102,7 @@ impl Verify {
     }
 }
 
-impl Replay {
+impl ReplayArguments {
     fn run(&self) -> Result<Exit> {
         let text = Text {
             theme: theme(self.common.ascii),
@@ -128,12 +128,12 @@ impl Common {
     }
 
     /// What the inspector is to look at.
-    fn subject(&self) -> Result<Subject> {
+    fn subject(&self) -> Result<Inspected> {
         self.set_threads()?;
         // Typed input is no file to read to its end. The inspector waits for a paste instead.
         let is_typed = self.paths == [Path::new("-")] && io::stdin().is_terminal();
         let paths = if is_typed { &[] } else { &self.paths[..] };
-        let mut subject = Subject::open(paths, &self.options, self.case.as_deref())?;
+        let mut subject = Inspected::open(paths, &self.options, self.case.as_deref())?;
         subject.query = self.query.clone().unwrap_or_default();
         subject.diagnoses = self.diagnose;
         Ok(subject)

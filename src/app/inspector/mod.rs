@@ -26,7 +26,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 pub use app::{App, Effect, Message};
-pub use subject::Subject;
+pub use subject::Inspected;
 use terminal::Screen;
 
 use super::run::{Exit, complain};

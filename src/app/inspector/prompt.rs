@@ -32,12 +32,12 @@ pub struct Prompt {
     is_offered: bool,
     pub error: Option<String>,
     /// What could stand in place of the last word, and which of those Tab has put there.
-    completions: Vec<Completion>,
+    completions: Vec<Suggestions>,
     completed: Option<usize>,
 }
 
 /// One way to go on with what has been typed.
-pub struct Completion {
+pub struct Suggestions {
     /// A word for the list under the prompt.
     pub label: String,
     /// The whole text, once it is chosen.
@@ -68,7 +68,7 @@ impl Prompt {
         }
     }
 
-    pub fn offer(&mut self, completions: Vec<Completion>) {
+    pub fn offer(&mut self, completions: Vec<Suggestions>) {
         self.completions = completions;
         self.completed = None;
     }

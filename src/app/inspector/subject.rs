@@ -22,7 +22,7 @@ pub enum Typed {
 }
 
 #[derive(Clone)]
-pub struct Subject {
+pub struct Inspected {
     /// What narrows the lists at first.
     pub query: Query,
     /// How many full searches for a cause to make while loading.
@@ -42,7 +42,7 @@ pub struct Subject {
     pub(super) can_read_aids: bool,
 }
 
-impl Subject {
+impl Inspected {
     /// The files at these paths or, with none, those that the case keeps.
     pub fn open(paths: &[PathBuf], options: &Options, case: Option<&Path>) -> Result<Self> {
         let Some(file) = case else {

@@ -23,7 +23,7 @@ pub enum Verdict {
 
 /// Which of many entries are printed.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Listed {
+pub enum Shown {
     All,
     Problems,
 }
@@ -38,7 +38,7 @@ pub struct Text {
 
 impl Text {
     /// It is empty for an entry among many that needs no look.
-    pub fn entry(self, judged: &Judged, which: Listed) -> String {
+    pub fn entry(self, judged: &Judged, which: Shown) -> String {
         let report = judged.report;
         if judged.is_alone {
             return self.whole(&judged.place(), report);
@@ -46,7 +46,7 @@ impl Text {
         if self.verbose {
             return self.whole(&judged.place(), report) + "\n";
         }
-        if which == Listed::Problems && !self.needs_a_look(judged) {
+        if which == Shown::Problems && !self.needs_a_look(judged) {
             return String::new();
         }
         let mut page = Page::new(self.theme);

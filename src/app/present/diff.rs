@@ -126,14 +126,14 @@ pub fn hunks(sides: [&[u8]; 2]) -> Vec<Hunk> {
 }
 
 /// A stretch of one side, as it is shown.
-pub enum Part {
+pub enum DiffPart {
     Same(String),
     Differs(String),
     Cut,
 }
 
 /// Each side as visible text.
-pub fn parts(sides: [&[u8]; 2], extent: Extent, charset: Charset) -> [Vec<Part>; 2] {
+pub fn parts(sides: [&[u8]; 2], extent: Extent, charset: Charset) -> [Vec<DiffPart>; 2] {
     let hunks = hunks(sides);
     [0, 1].map(|side| parts_of_side(sides[side], side, &hunks, extent, charset))
 }
@@ -144,7 +144,7 @@ fn parts_of_side(
     hunks: &[Hunk],
     extent: Extent,
     charset: Charset,
-) -> Vec<Part> {
+) -> Vec<DiffPart> {
     let show = |range: Range<usize>| visible_bytes(&bytes[range], charset);
     let mut parts = Vec::new();
     let mut room = extent.room;
@@ -161,9 +161,9 @@ fn parts_of_side(
         if !hunk.differs && end - start > head + tail + 1 {
             let head_end = character_start(bytes, start + head).max(start);
             let tail_start = character_start(bytes, end - tail);
-            parts.push(Part::Same(show(start..head_end)));
-            parts.push(Part::Cut);
-            parts.push(Part::Same(show(tail_start..end)));
+            parts.push(DiffPart::Same(show(start..head_end)));
+            parts.push(DiffPart::Cut);
+            parts.push(DiffPart::Same(show(tail_start..end)));
             room = room.saturating_sub(head + tail);
             continue;
         }
@@ -171,12 +171,12 @@ fn parts_of_side(
         let shown_end = character_start(bytes, end.min(start + room)).max(start);
         let text = show(start..shown_end);
         if hunk.differs {
-            parts.push(Part::Differs(text));
+            parts.push(DiffPart::Differs(text));
         } else {
-            parts.push(Part::Same(text));
+            parts.push(DiffPart::Same(text));
         }
         if end - start > room {
-            parts.push(Part::Cut);
+            parts.push(DiffPart::Cut);
             break;
         }
         room -= end - start;
@@ -193,11 +193,11 @@ pub fn spans(theme: Theme, sides: [&[u8]; 2], extent: Extent) -> [Vec<Span<'stat
     ]
 }
 
-fn styled(theme: Theme, parts: Vec<Part>, difference: Tone) -> Vec<Span<'static>> {
+fn styled(theme: Theme, parts: Vec<DiffPart>, difference: Tone) -> Vec<Span<'static>> {
     let span = |part| match part {
-        Part::Same(text) => theme.span(text, Tone::Plain),
-        Part::Differs(text) => theme.span(text, difference),
-        Part::Cut => theme.symbol_span(Symbol::Cut, Tone::Dim),
+        DiffPart::Same(text) => theme.span(text, Tone::Plain),
+        DiffPart::Differs(text) => theme.span(text, difference),
+        DiffPart::Cut => theme.symbol_span(Symbol::Cut, Tone::Dim),
     };
     parts.into_iter().map(span).collect()
 }

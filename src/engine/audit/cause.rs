@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use crate::engine::records::{Finding, FindingKind, Row, Table, Traits};
+use crate::engine::records::{Finding, FindingKind, RecordTable, Row, Traits};
 use crate::engine::report::{Blame, Concern, DifferenceKind, Fact, Outcome, Rule, Status};
 use crate::engine::time::Time;
 
@@ -36,7 +36,7 @@ impl TimeSpan {
         }
     }
 
-    pub(super) fn of_rows(table: &Table, rows: &[u32]) -> Option<Self> {
+    pub(super) fn of_rows(table: &RecordTable, rows: &[u32]) -> Option<Self> {
         let spans = rows.iter().map(|&row| table.row(row).time.map(Self::at));
         spans.fold(None, Self::join)
     }
@@ -125,7 +125,7 @@ impl Cause {
     }
 
     /// `findings` are all of one kind, and start at `start` in the list of all.
-    pub(super) fn of_findings(table: &Table, findings: &[Finding], start: usize) -> Self {
+    pub(super) fn of_findings(table: &RecordTable, findings: &[Finding], start: usize) -> Self {
         let kind = findings[0].kind;
         let mut rows: Vec<_> = findings
             .iter()

@@ -2,7 +2,7 @@
 
 use super::Cause;
 use crate::engine::formats::{self, Context};
-use crate::engine::records::{Actions, Finding, HashChain, Subject, Table};
+use crate::engine::records::{Actions, Finding, HashChain, RecordTable, Subject};
 
 /// What only the rows together show. See [`Audit::compare`](super::Audit::compare).
 #[derive(Debug, Default)]
@@ -19,7 +19,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub(super) fn of(table: &Table, context: &Context) -> Self {
+    pub(super) fn of(table: &RecordTable, context: &Context) -> Self {
         let actions = Actions::of(table);
         let found = formats::compare(table, &actions, context);
         let kinds = formats::finding_kinds();

@@ -13,7 +13,7 @@ pub use query::{Candidate, Completion, Mark, Query, QueryError};
 pub use timeline::{Period, TimeUnit, Timeline};
 
 use super::formats::Context;
-use super::records::{Action, Finding, HashChain, Record, Row, Subject, Table, Traits};
+use super::records::{ActionRows, Finding, HashChain, Record, RecordTable, Row, Subject, Traits};
 use super::report::Status;
 use cause::Causes;
 
@@ -25,7 +25,7 @@ use cause::Causes;
 /// are two steps so that others can read the audit during the slow one.
 #[derive(Debug, Default)]
 pub struct Audit {
-    table: Table,
+    table: RecordTable,
     /// One for each of the table's traits.
     groups: Vec<Alike>,
     counts: [usize; 3],
@@ -196,7 +196,7 @@ impl Audit {
     }
 
     /// One action. They are numbered in the order in which they first came.
-    pub fn action(&self, number: usize) -> Option<Action<'_>> {
+    pub fn action(&self, number: usize) -> Option<ActionRows<'_>> {
         self.comparison.actions.get(&self.table, number)
     }
 

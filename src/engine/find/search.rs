@@ -9,8 +9,8 @@ use super::entry::{Entry, EntryKind};
 use crate::engine::formats::envelope::could_contradict;
 use crate::engine::formats::unknown::may_be_a_damaged_receipt;
 use crate::engine::formats::{
-    Class, Enclosure, Handler, Level, MAX_STRING_DEPTH, Medium, Receipt, Scope, Setting, Source,
-    Surroundings, Token, classify, tokens_in,
+    Class, Enclosure, Handler, Level, MAX_STRING_DEPTH, Medium, Receipt, SearchScope, Setting,
+    Source, Surroundings, Token, classify, tokens_in,
 };
 use crate::engine::json::{Json, Path};
 use crate::engine::read::{Fragment, MAX_DOCUMENT_BYTES, scan_text};
@@ -291,7 +291,7 @@ impl EntrySearch {
                 self.push_text(EntryKind::Known(handler, Receipt::whole(source)), pointer());
             }
         }
-        if setting.scope == Scope::AllThatLooksSigned
+        if setting.scope == SearchScope::AllThatLooksSigned
             && (is_damaged || may_be_a_damaged_receipt(leftover))
         {
             self.push_text(EntryKind::Damaged(leftover.trim_end().into()), pointer());

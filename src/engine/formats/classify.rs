@@ -23,7 +23,7 @@ pub struct Setting<'a> {
     pub recipes: &'a [Recipe],
     pub level: Level<'a>,
     pub medium: Medium,
-    pub scope: Scope,
+    pub scope: SearchScope,
     /// The nearest bundle around it.
     pub bundle: Option<&'a Object>,
 }
@@ -46,7 +46,7 @@ pub enum Medium {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Scope {
+pub enum SearchScope {
     /// Whatever looks signed is an entry.
     AllThatLooksSigned,
     /// Only known formats are, since this is someone's data or is reported already.
@@ -59,14 +59,14 @@ impl<'a> Setting<'a> {
             recipes,
             level: Level::Whole,
             medium,
-            scope: Scope::AllThatLooksSigned,
+            scope: SearchScope::AllThatLooksSigned,
             bundle: None,
         }
     }
 
     pub fn known_formats(self) -> Self {
         Self {
-            scope: Scope::KnownFormats,
+            scope: SearchScope::KnownFormats,
             ..self
         }
     }
@@ -132,7 +132,7 @@ fn classify_object(value: &Json, object: &Object, setting: Setting) -> Class {
     if let Some(handler) = continuity::record_handler(object, setting.medium).or_else(other) {
         return Class::Receipt(handler);
     }
-    let is_looked_for = setting.scope == Scope::AllThatLooksSigned
+    let is_looked_for = setting.scope == SearchScope::AllThatLooksSigned
         && (setting.bundle.is_none() || continuity::names_a_schema(object));
     if is_looked_for && looks_signed() {
         Class::Unsupported

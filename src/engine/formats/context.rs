@@ -8,7 +8,7 @@ use crate::engine::digest::Digest;
 use crate::engine::json::Json;
 use crate::engine::read::{decode_text, read_json};
 use crate::engine::trust::{
-    Credential, Grant, KeyError, Listing, ParsedKey, PublicKey, Rank, Role, Trust, TrustedKey,
+    Credential, Grant, KeyError, KeyListing, ParsedKey, PublicKey, Rank, Role, Trust, TrustedKey,
     parse_key,
 };
 
@@ -158,7 +158,7 @@ impl Trust {
             },
             Given::Key(key, parsed, _) => {
                 if let Some(jwk) = &parsed.jwk {
-                    self.add_listing(parsed.bytes, Listing::of_jwk(jwk, &origin));
+                    self.add_listing(parsed.bytes, KeyListing::of_jwk(jwk, &origin));
                 }
                 if parsed.is_from_certificate {
                     origin.push_str(" (a certificate's key alone; the rest is not checked)");

@@ -17,7 +17,7 @@ mod receipt;
 mod signature_only;
 pub mod unknown;
 
-pub use classify::{Class, Level, Medium, Scope, Setting, classify};
+pub use classify::{Class, Level, Medium, SearchScope, Setting, classify};
 use classify::{has_rules_of_its_own, is_known_receipt};
 pub use context::{Context, GivenKey};
 pub use continuity::{BindingsError, Exhibit, Material, MissingBodies, Pieces, Provenance, Reach};
@@ -27,7 +27,7 @@ pub use receipt::{Enclosure, Receipt, Source, Surroundings};
 pub use recipe::{Draft, NoDraft, Recipe, RecipeError, Sample, learn};
 
 use super::json::{Json, Object};
-use super::records::{self, Actions, FindingKind, Findings, Table};
+use super::records::{self, Actions, FindingKind, Findings, RecordTable};
 use super::report::{Checklist, DifferenceKind, Format};
 
 /// How many strings deep a receipt is looked for.
@@ -97,7 +97,7 @@ pub fn own_difference_kinds() -> Vec<&'static DifferenceKind> {
 }
 
 /// Looks for all that only several receipts together show.
-pub fn compare(table: &Table, actions: &Actions, context: &Context) -> Findings {
+pub fn compare(table: &RecordTable, actions: &Actions, context: &Context) -> Findings {
     let mut findings = Findings::default();
     continuity::compare(table, actions, context, &mut findings);
     sar::compare(table, actions, &mut findings);

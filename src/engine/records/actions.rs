@@ -1,11 +1,11 @@
 //! The table's rows, grouped by their subject.
 
-use super::{Subject, Table};
+use super::{RecordTable, Subject};
 
 /// An action, a task or another subject, with every entry that names it, whatever its status.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Action<'a> {
+pub struct ActionRows<'a> {
     /// What the entries name.
     pub subject: &'a Subject,
     /// Their rows' numbers, in input order.
@@ -22,7 +22,7 @@ pub struct Actions {
 
 impl Actions {
     /// It is a counting sort.
-    pub fn of(table: &Table) -> Self {
+    pub fn of(table: &RecordTable) -> Self {
         let mut starts = vec![0; table.subject_count() + 1];
         for subject in (0..table.len()).filter_map(|row| table.subject_number(row)) {
             starts[subject + 1] += 1;
@@ -45,16 +45,16 @@ impl Actions {
         self.starts.len().saturating_sub(1)
     }
 
-    pub fn get<'a>(&'a self, table: &'a Table, number: usize) -> Option<Action<'a>> {
+    pub fn get<'a>(&'a self, table: &'a RecordTable, number: usize) -> Option<ActionRows<'a>> {
         let start = *self.starts.get(number)? as usize;
         let end = *self.starts.get(number + 1)? as usize;
-        Some(Action {
+        Some(ActionRows {
             subject: table.subject(number)?,
             rows: &self.rows[start..end],
         })
     }
 
-    pub fn iter<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = Action<'a>> {
+    pub fn iter<'a>(&'a self, table: &'a RecordTable) -> impl Iterator<Item = ActionRows<'a>> {
         (0..self.len()).filter_map(move |number| self.get(table, number))
     }
 }

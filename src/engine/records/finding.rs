@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rayon::slice::ParallelSliceMut;
 
-use super::{Subject, Table};
+use super::{RecordTable, Subject};
 use crate::engine::digest::Digest;
 use crate::engine::report::Status;
 
@@ -79,7 +79,7 @@ pub static DUPLICATE: FindingKind = FindingKind {
     at_best: Status::Verified,
 };
 
-pub fn find_duplicates(table: &Table, findings: &mut Findings) {
+pub fn find_duplicates(table: &RecordTable, findings: &mut Findings) {
     // The start of a digest sorts quickly, and nearly always tells two records apart.
     let start = |row: u32| {
         table
@@ -114,7 +114,10 @@ pub fn find_duplicates(table: &Table, findings: &mut Findings) {
 }
 
 /// The groups of two or more rows in which one signer signed one text.
-fn copies_among(table: &Table, rows: impl Iterator<Item = u32>) -> impl Iterator<Item = Vec<u32>> {
+fn copies_among(
+    table: &RecordTable,
+    rows: impl Iterator<Item = u32>,
+) -> impl Iterator<Item = Vec<u32>> {
     let mut groups = IndexMap::<_, Vec<u32>>::new();
     for number in rows {
         let row = table.row(number);

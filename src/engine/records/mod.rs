@@ -7,8 +7,8 @@ mod record;
 mod summary;
 mod table;
 
-pub use actions::{Action, Actions};
+pub use actions::{ActionRows, Actions};
 pub use finding::{DUPLICATE, Finding, FindingKind, Findings, HashChain, find_duplicates};
 pub use record::{Position, Record, Row, Subject, Traits};
 pub use summary::{Remark, Summary};
-pub use table::Table;
+pub use table::RecordTable;

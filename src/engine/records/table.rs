@@ -26,7 +26,7 @@ struct Stored {
 
 /// Rows are numbered from 0, in the order in which they were added.
 #[derive(Debug, Default)]
-pub struct Table {
+pub struct RecordTable {
     rows: Vec<Stored>,
     traits: IndexSet<Traits, RandomState>,
     subjects: IndexSet<Subject, RandomState>,
@@ -36,7 +36,7 @@ pub struct Table {
     pub versions: Vec<(u32, u64)>,
 }
 
-impl Table {
+impl RecordTable {
     /// Adds a record, and returns its row's number.
     pub fn add(&mut self, record: Record) -> u32 {
         let number = self.len();

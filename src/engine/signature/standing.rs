@@ -5,7 +5,7 @@ use super::{Attempt, KEY, VALID};
 use crate::engine::json::{Json, quoted};
 use crate::engine::report::{Checklist, Evidence, Outcome, Rule, SIGNATURE, StatedTime, listed};
 use crate::engine::time::Time;
-use crate::engine::trust::{KeyDate, KeyStatus, Listing, TrustedKey};
+use crate::engine::trust::{KeyDate, KeyListing, KeyStatus, TrustedKey};
 
 const SOURCE: &str = "the key list; RFC 7517";
 
@@ -146,13 +146,13 @@ impl Attempt<'_> {
         checklist.expect(&LISTED, entry.is_some(), Outcome::Warn, || {
             Evidence::says(format!("Key {} is not in the key list.", ours.short())).expected(
                 "an entry with this key",
-                entry.map_or("none".to_owned(), Listing::describe),
+                entry.map_or("none".to_owned(), KeyListing::describe),
             )
         });
     }
 }
 
-fn check_use(checklist: &mut Checklist, listing: &Listing, demands: &KeyDemands) {
+fn check_use(checklist: &mut Checklist, listing: &KeyListing, demands: &KeyDemands) {
     let refusal = refusal(listing, demands);
     checklist.require(&USE, refusal.is_none(), || match refusal {
         None => Evidence::default(),
@@ -171,7 +171,7 @@ fn check_use(checklist: &mut Checklist, listing: &Listing, demands: &KeyDemands)
 }
 
 /// The member that forbids the key to sign this receipt, with what it would have to be.
-fn refusal(listing: &Listing, demands: &KeyDemands) -> Option<(&'static str, String)> {
+fn refusal(listing: &KeyListing, demands: &KeyDemands) -> Option<(&'static str, String)> {
     let entry = &listing.entry;
     if let Some(usage) = entry.given("use").map(Json::as_str)
         && usage != Some("sig")
@@ -211,7 +211,7 @@ fn holds_word(array: &Json, word: &str) -> bool {
         .any(|element| element.as_str() == Some(word))
 }
 
-fn check_status(checklist: &mut Checklist, listing: &Listing, demands: &KeyDemands) {
+fn check_status(checklist: &mut Checklist, listing: &KeyListing, demands: &KeyDemands) {
     let outcome = match listing.status {
         KeyStatus::Active => Outcome::Pass,
         KeyStatus::Retired => Outcome::Warn,
@@ -231,7 +231,7 @@ fn check_status(checklist: &mut Checklist, listing: &Listing, demands: &KeyDeman
 
 fn check_window(
     checklist: &mut Checklist,
-    listing: &Listing,
+    listing: &KeyListing,
     time: ReceiptTime,
     document: &'static str,
 ) {

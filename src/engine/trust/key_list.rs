@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
-    Credential, Grant, KeyBytes, KeyError, KeyStatus, Listing, PublicKey, Rank, Role, Trust,
+    Credential, Grant, KeyBytes, KeyError, KeyListing, KeyStatus, PublicKey, Rank, Role, Trust,
     TrustedKey, jwk,
 };
 use crate::engine::json::{Json, Object, quoted};
@@ -29,7 +29,7 @@ pub enum KeyListError {
 #[derive(Clone, Debug, Default)]
 pub struct KeyList {
     grants: Vec<Grant>,
-    listings: Vec<(KeyBytes, Listing)>,
+    listings: Vec<(KeyBytes, KeyListing)>,
     unusable: Vec<String>,
 }
 
@@ -70,7 +70,7 @@ impl KeyList {
         if stated == Err(KeyError::Inconsistent) {
             return Err(KeyListError::Inconsistent(number));
         }
-        let listing = Listing::published(entry, origin);
+        let listing = KeyListing::published(entry, origin);
         let key = jwk::usable_key(entry).and_then(PublicKey::new);
         let credential = match &key {
             Ok(key) => Credential::Key(TrustedKey::new(key.clone(), origin)),

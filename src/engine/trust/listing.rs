@@ -44,7 +44,7 @@ pub struct KeyDate {
 }
 
 #[derive(Clone, Debug)]
-pub struct Listing {
+pub struct KeyListing {
     pub entry: Object,
     /// Where the entry came from.
     pub origin: String,
@@ -57,7 +57,7 @@ pub struct Listing {
     pub ends: Vec<KeyDate>,
 }
 
-impl Listing {
+impl KeyListing {
     pub fn of_jwk(entry: &Object, origin: &str) -> Self {
         let (status, member) = status(entry);
         Self {

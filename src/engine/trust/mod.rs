@@ -15,7 +15,7 @@ pub use forms::{KeyError, ParsedKey, parse_key, parse_spki_base64};
 pub use grant::{Credential, Grant, Rank, Role, Signer};
 pub use key::{KeyBytes, PublicKey, Signature};
 pub use key_list::{KeyList, KeyListError};
-pub use listing::{KeyDate, KeyStatus, Listing};
+pub use listing::{KeyDate, KeyListing, KeyStatus};
 pub use store::{Keys, Trust};
 pub use trusted_key::TrustedKey;
 pub use verify::{Proof, SelfCheck, Verification, verify};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::{Credential, Grant, KeyBytes, Listing, PublicKey, Rank, Signer, TrustedKey};
+use super::{Credential, Grant, KeyBytes, KeyListing, PublicKey, Rank, Signer, TrustedKey};
 
 /// The keys that are trusted for one signer.
 #[derive(Debug, Default)]
@@ -43,7 +43,7 @@ pub struct Trust {
     /// Positions in `grants`: those for each name, and those for any signer.
     by_signer: HashMap<String, Vec<usize>>,
     for_anyone: Vec<usize>,
-    listings: HashMap<KeyBytes, Vec<Listing>>,
+    listings: HashMap<KeyBytes, Vec<KeyListing>>,
     pub(in crate::engine) has_key_list: bool,
     /// The version of the publisher's statement that the `Bound` grants came from.
     pub(in crate::engine) bindings_version: Option<u64>,
@@ -101,12 +101,12 @@ impl Trust {
         }
     }
 
-    pub(in crate::engine) fn add_listing(&mut self, key: KeyBytes, listing: Listing) {
+    pub(in crate::engine) fn add_listing(&mut self, key: KeyBytes, listing: KeyListing) {
         self.listings.entry(key).or_default().push(listing);
     }
 
     /// Every entry that holds this key. A list may have the same key under several ids.
-    pub(in crate::engine) fn listings(&self, key: &PublicKey) -> &[Listing] {
+    pub(in crate::engine) fn listings(&self, key: &PublicKey) -> &[KeyListing] {
         self.listings.get(&key.bytes()).map_or(&[], Vec::as_slice)
     }
 

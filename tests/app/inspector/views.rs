@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use counterfoil::app::inspector::{App, Message, Subject};
+use counterfoil::app::inspector::{App, Inspected, Message};
 use counterfoil::app::session::Options;
 use crossterm::event::{Event, KeyCode, MouseButton, MouseEventKind};
 use ratatui::Terminal;
@@ -244,7 +244,7 @@ fn the_cursor_stays_on_its_entry_while_worse_ones_arrive() {
         .open(&path)
         .unwrap();
     let mut app = App::new(
-        Subject::open(&[path.into()], &Options::default(), None).unwrap(),
+        Inspected::open(&[path.into()], &Options::default(), None).unwrap(),
         COLOUR,
     );
     let mut terminal = Terminal::new(TestBackend::new(160, 24)).unwrap();

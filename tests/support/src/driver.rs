@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Parser;
-use counterfoil::app::inspector::{App, Effect, Message, Subject, keys};
+use counterfoil::app::inspector::{App, Effect, Inspected, Message, keys};
 use counterfoil::app::present::theme::Theme;
 use counterfoil::app::session::Options;
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseEvent, MouseEventKind};
@@ -50,7 +50,7 @@ impl Driver {
         let app = match arguments {
             "" => App::demo(theme).unwrap(),
             _ => App::new(
-                Subject::open(&paths, &options, case.as_deref()).unwrap(),
+                Inspected::open(&paths, &options, case.as_deref()).unwrap(),
                 theme,
             ),
         };

@@ -2,7 +2,7 @@
 
 use super::{App, Effect, Occasion, Overlay};
 use crate::GivenKey;
-use crate::app::inspector::Subject;
+use crate::app::inspector::Inspected;
 use crate::app::inspector::demo::Demo;
 use crate::app::inspector::help::Help;
 use crate::app::inspector::keys::{Action, Direction};
@@ -130,7 +130,7 @@ impl App {
             return self.say("Mend that first, and press r.");
         }
         let subject = match self.shown_demo() {
-            Some(_) => Subject::built_in(Default::default()).with_paste(text),
+            Some(_) => Inspected::built_in(Default::default()).with_paste(text),
             None => self.work.subject.with_paste(text),
         };
         let work = Work::start(subject, &self.sender);

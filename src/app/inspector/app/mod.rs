@@ -19,7 +19,7 @@ use super::help::Help;
 use super::keys::{self, Action};
 use super::prompt::Prompt;
 use super::receipt::Studied;
-use super::subject::Subject;
+use super::subject::Inspected;
 use super::work::Work;
 use crate::Mark;
 use crate::app::case;
@@ -103,7 +103,7 @@ pub struct App {
 
 impl App {
     /// Starts to judge the subject. One with no files waits for a paste.
-    pub fn new(subject: Subject, theme: Theme) -> Self {
+    pub fn new(subject: Inspected, theme: Theme) -> Self {
         let (sender, messages) = mpsc::channel();
         let (occasion, work) = if subject.paths.is_empty() {
             (Occasion::Pastes, Work::idle(subject, &sender))
@@ -126,7 +126,7 @@ impl App {
     }
 
     pub fn demo(theme: Theme) -> Result<Self> {
-        let mut app = Self::new(Subject::built_in(Default::default()), theme);
+        let mut app = Self::new(Inspected::built_in(Default::default()), theme);
         app.show_demo(Demo::default())?;
         Ok(app)
     }

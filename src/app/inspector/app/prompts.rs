@@ -7,7 +7,7 @@ use super::{App, Marking, Overlay};
 use crate::app::case::Review;
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::keys::Direction;
-use crate::app::inspector::prompt::{Completion, Prompt, Purpose};
+use crate::app::inspector::prompt::{Prompt, Purpose, Suggestions};
 use crate::{Mark, Query};
 
 /// What follows `m`: each key with its mark and its words.
@@ -162,7 +162,7 @@ impl App {
 fn offer_completions(prompt: &mut Prompt, set: &Examination) {
     let found = Query::complete(prompt.text(), &set.audit, &set.file_names());
     let kept = &prompt.text()[..found.start];
-    let completions = found.choices.into_iter().map(|label| Completion {
+    let completions = found.choices.into_iter().map(|label| Suggestions {
         text: format!("{kept}{label}"),
         label,
     });

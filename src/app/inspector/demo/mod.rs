@@ -7,7 +7,7 @@ mod story;
 use anyhow::Result;
 use ratatui::text::{Line, Span};
 
-use super::Subject;
+use super::Inspected;
 use super::keys::Direction;
 use crate::app::present::paragraph::wrap;
 use crate::app::present::theme::{Theme, Tone};
@@ -43,13 +43,13 @@ impl Demo {
         }
     }
 
-    pub fn subject(self) -> Result<Subject> {
+    pub fn subject(self) -> Result<Inspected> {
         let session = if self.shows_samples {
             files::session(SAMPLES.iter().map(|(file, _)| file))?
         } else {
             files::session(STORY[self.step].files)?
         };
-        Ok(Subject::built_in(session))
+        Ok(Inspected::built_in(session))
     }
 
     /// The keys that lead to this step's screen once its files are loaded.

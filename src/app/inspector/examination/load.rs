@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 
 use super::{Ticket, Update};
 use crate::app::input::Store;
-use crate::app::inspector::{Message, Subject};
+use crate::app::inspector::{Inspected, Message};
 use crate::app::present::story;
 use crate::app::run::{Event, Judged, Settings, run};
 use crate::app::session::Session;
@@ -39,7 +39,7 @@ impl Example {
     }
 }
 
-pub fn start(subject: &Subject, store: Arc<Store>, ticket: Ticket, sender: Sender<Message>) {
+pub fn start(subject: &Inspected, store: Arc<Store>, ticket: Ticket, sender: Sender<Message>) {
     let gathered = subject.gathered.clone();
     let session = subject.session.clone();
     let settings = Settings {

@@ -14,7 +14,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use filter::Filter;
 pub use load::Example;
 
-use super::{Message, Subject};
+use super::{Inspected, Message};
 use crate::app::case::Reviews;
 use crate::app::input::{FileReport, Store, place};
 use crate::app::output::audit::{Selection, Workpapers};
@@ -100,7 +100,7 @@ impl Examination {
     }
 
     /// Judges everything anew, in the background.
-    pub fn start(&mut self, subject: &Subject) {
+    pub fn start(&mut self, subject: &Inspected) {
         self.clear(Phase::Gathering);
         load::start(
             subject,

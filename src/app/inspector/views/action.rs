@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use super::actions::outcome_of;
 use super::cells;
 use super::details::Details;
-use super::page::{Item, Page};
+use super::page::{Page, RowItem};
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::keys::{Action, Direction};
 use crate::app::inspector::pane::{Pane, draw_lines};
@@ -246,10 +246,10 @@ impl Page for ActionPage {
         self.exhibits.len() + self.entries.len()
     }
 
-    fn item(&self, _: &Examination, index: usize) -> Item {
+    fn item(&self, _: &Examination, index: usize) -> RowItem {
         self.entry_at(index).map_or(
-            Item::Nothing("This is material, not a receipt."),
-            Item::Entry,
+            RowItem::Nothing("This is material, not a receipt."),
+            RowItem::Entry,
         )
     }
 

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 
 use super::cells;
 use super::details::{self, Details};
-use super::page::{Item, Page};
+use super::page::{Page, RowItem};
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::keys::Action;
 use crate::app::inspector::pane::Pane;
@@ -248,10 +248,10 @@ impl Page for ActionsPage {
         self.rows.len()
     }
 
-    fn item(&self, set: &Examination, index: usize) -> Item {
+    fn item(&self, set: &Examination, index: usize) -> RowItem {
         match self.listed(set, index).subject {
-            Some(subject) if self.cause.is_none() => Item::Action(subject.clone()),
-            _ => Item::Finding(self.rows[index].1 as usize),
+            Some(subject) if self.cause.is_none() => RowItem::Action(subject.clone()),
+            _ => RowItem::Finding(self.rows[index].1 as usize),
         }
     }
 

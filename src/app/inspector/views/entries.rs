@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 
 use super::cells;
 use super::details::{self, Details};
-use super::page::{Item, Page};
+use super::page::{Page, RowItem};
 use super::scope::Scope;
 use super::sorting::SortKey;
 use crate::app::inspector::examination::Examination;
@@ -268,8 +268,8 @@ impl Page for EntriesPage {
         self.rows.len()
     }
 
-    fn item(&self, _: &Examination, index: usize) -> Item {
-        Item::Entry(self.rows[index])
+    fn item(&self, _: &Examination, index: usize) -> RowItem {
+        RowItem::Entry(self.rows[index])
     }
 
     fn is_problem(&self, set: &Examination, index: usize) -> bool {

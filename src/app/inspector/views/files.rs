@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 
 use super::cells;
 use super::details::{self, Details};
-use super::page::{Item, Page};
+use super::page::{Page, RowItem};
 use super::scope::Scope;
 use crate::app::input::FileReport;
 use crate::app::inspector::examination::Examination;
@@ -64,15 +64,15 @@ pub fn file_details(set: &Examination, theme: Theme, file: &FileReport) -> Detai
     details
 }
 
-pub fn file_item(set: &Examination, number: usize) -> Item {
+pub fn file_item(set: &Examination, number: usize) -> RowItem {
     let file = &set.files[number];
     if file.entries == 0 && notice_outcome(file).is_some() {
-        return Item::UnreadFile(number);
+        return RowItem::UnreadFile(number);
     }
     if file.entries == 0 && file.notice.is_some() {
-        return Item::Nothing("This file has no entries.");
+        return RowItem::Nothing("This file has no entries.");
     }
-    Item::Entries(Scope::File(file.name.clone()))
+    RowItem::Entries(Scope::File(file.name.clone()))
 }
 
 /// The folder that all the files lie in, with its last separator.
@@ -191,7 +191,7 @@ impl Page for FilesPage {
         self.counts.len()
     }
 
-    fn item(&self, set: &Examination, index: usize) -> Item {
+    fn item(&self, set: &Examination, index: usize) -> RowItem {
         file_item(set, index)
     }
 

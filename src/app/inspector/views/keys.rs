@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 
 use super::cells;
 use super::details::{self, Details};
-use super::page::{Item, Page};
+use super::page::{Page, RowItem};
 use super::scope::Scope;
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::keys::Action;
@@ -181,8 +181,8 @@ impl Page for KeysPage {
         self.keys.len()
     }
 
-    fn item(&self, _: &Examination, index: usize) -> Item {
-        Item::Entries(Scope::Key(KeyName::of(&self.keys[index])))
+    fn item(&self, _: &Examination, index: usize) -> RowItem {
+        RowItem::Entries(Scope::Key(KeyName::of(&self.keys[index])))
     }
 
     fn is_problem(&self, _: &Examination, index: usize) -> bool {

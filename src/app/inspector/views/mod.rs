@@ -21,7 +21,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 
 pub use cells::mark_words;
-pub use page::Item;
+pub use page::RowItem;
 pub use scope::Scope;
 
 use super::examination::Examination;
@@ -150,20 +150,20 @@ impl Views {
     }
 
     /// Opens the page that lies below an item, if there is one.
-    pub fn go_down(&mut self, item: Item, set: &mut Examination) {
+    pub fn go_down(&mut self, item: RowItem, set: &mut Examination) {
         let is_of_findings = |id| {
             set.audit
                 .cause_named(id)
                 .is_some_and(|cause| cause.finding_kind().is_some())
         };
         self.trail.push(match &item {
-            Item::Cause(id) if is_of_findings(id) => {
+            RowItem::Cause(id) if is_of_findings(id) => {
                 Kept::new(ActionsPage::of_findings(id.clone()))
             }
-            Item::Cause(id) => Kept::new(EntriesPage::new(Scope::Cause(id.clone()))),
-            Item::Entries(scope) => Kept::new(EntriesPage::new(scope.clone())),
-            Item::Action(subject) => Kept::new(ActionPage::new(subject.clone())),
-            Item::Finding(position) => {
+            RowItem::Cause(id) => Kept::new(EntriesPage::new(Scope::Cause(id.clone()))),
+            RowItem::Entries(scope) => Kept::new(EntriesPage::new(scope.clone())),
+            RowItem::Action(subject) => Kept::new(ActionPage::new(subject.clone())),
+            RowItem::Finding(position) => {
                 let finding = &set.audit.findings()[*position];
                 match &finding.subject {
                     Some(subject) => Kept::new(ActionPage::new(subject.clone())),
@@ -172,7 +172,10 @@ impl Views {
                     ))),
                 }
             }
-            Item::Entry(_) | Item::Period(_) | Item::UnreadFile(_) | Item::Nothing(_) => return,
+            RowItem::Entry(_)
+            | RowItem::Period(_)
+            | RowItem::UnreadFile(_)
+            | RowItem::Nothing(_) => return,
         });
         self.refresh(set);
     }
@@ -181,14 +184,14 @@ impl Views {
         self.trail.len()
     }
 
-    pub fn selected(&mut self, set: &Examination) -> Option<Item> {
+    pub fn selected(&mut self, set: &Examination) -> Option<RowItem> {
         let page = self.page();
         let cursor = page.table().cursor.min(page.length().checked_sub(1)?);
         Some(page.item(set, cursor))
     }
 
     /// Moves to an item's row, if the page has it.
-    pub fn select(&mut self, item: &Item, set: &Examination) {
+    pub fn select(&mut self, item: &RowItem, set: &Examination) {
         let page = self.page();
         if let Some(index) = (0..page.length()).find(|&index| page.item(set, index) == *item) {
             page.table().cursor = index;
@@ -242,8 +245,8 @@ impl Views {
     /// From an action's page, goes to that of the next row in the list that it was opened from.
     pub fn step_above(&mut self, direction: Direction, set: &mut Examination) -> bool {
         let action_of = |item, set: &Examination| match item {
-            Item::Entry(row) => set.audit.row(row).subject.cloned().map(Item::Action),
-            Item::Action(_) | Item::Finding(_) => Some(item),
+            RowItem::Entry(row) => set.audit.row(row).subject.cloned().map(RowItem::Action),
+            RowItem::Action(_) | RowItem::Finding(_) => Some(item),
             _ => None,
         };
         let has_moved = self.go_up_to_next(direction, |page, index| {

@@ -8,7 +8,7 @@ use ratatui::layout::{Constraint, Layout, Position, Rect};
 
 use super::details::{self, Details};
 use super::entries::EntriesPage;
-use super::page::{Item, Page};
+use super::page::{Page, RowItem};
 use super::timeline::{self, Chart};
 use super::topics::{
     Spread, cause_cells, cause_details, extent, file_cells, period_details, set_details,
@@ -266,12 +266,12 @@ impl Page for Overview {
         self.topics.len().max(usize::from(self.period.is_some()))
     }
 
-    fn item(&self, set: &Examination, index: usize) -> Item {
+    fn item(&self, set: &Examination, index: usize) -> RowItem {
         match (self.walked_to(), self.topics.get(index)) {
-            (Some(period), _) => Item::Period(period),
-            (_, Some(Topic::Cause(id))) => Item::Cause(id.clone()),
+            (Some(period), _) => RowItem::Period(period),
+            (_, Some(Topic::Cause(id))) => RowItem::Cause(id.clone()),
             (_, Some(Topic::File(file))) => files::file_item(set, *file),
-            (None, None) => Item::Nothing("Nothing is selected."),
+            (None, None) => RowItem::Nothing("Nothing is selected."),
         }
     }
 

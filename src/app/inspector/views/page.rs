@@ -12,7 +12,7 @@ use crate::{Period, Subject};
 
 /// What a row stands for.
 #[derive(Clone, PartialEq)]
-pub enum Item {
+pub enum RowItem {
     Entry(u32),
     /// A cause, by its id.
     Cause(String),
@@ -35,7 +35,7 @@ pub trait Page {
     fn draw(&mut self, set: &Examination, theme: Theme, area: Rect, buffer: &mut Buffer);
     fn table(&mut self) -> &mut Table;
     fn length(&self) -> usize;
-    fn item(&self, set: &Examination, index: usize) -> Item;
+    fn item(&self, set: &Examination, index: usize) -> RowItem;
     fn is_problem(&self, set: &Examination, index: usize) -> bool;
     /// The keys of most use here, the most useful first.
     fn hints(&self) -> Vec<Action>;

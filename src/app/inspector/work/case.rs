@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::Work;
 use crate::app::case::{self, Case, Review, Reviews};
 use crate::app::inspector::examination::Phase;
-use crate::app::inspector::views::Item;
+use crate::app::inspector::views::RowItem;
 use crate::app::output::audit::{ReportFile, ReportKind, Selection};
 use crate::app::present::counted;
 use crate::app::session::Options;
@@ -19,21 +19,21 @@ impl Work {
             return Err("Marks wait until all is read.");
         }
         let selected = match self.current_row() {
-            Some(row) => Some(Item::Entry(row)),
+            Some(row) => Some(RowItem::Entry(row)),
             None => self.views.selected(&self.set),
         };
         let audit = &self.set.audit;
         let of_finding = |finding| (case::Item::finding(audit, finding), "finding");
         let found = match selected {
-            Some(Item::Entry(row)) => Some((case::Item::entry(audit, row), "entry")),
-            Some(Item::Cause(id)) => self
+            Some(RowItem::Entry(row)) => Some((case::Item::entry(audit, row), "entry")),
+            Some(RowItem::Cause(id)) => self
                 .set
                 .audit
                 .cause_named(&id)
                 .map(|cause| (case::Item::cause(audit, cause), "cause")),
-            Some(Item::Finding(position)) => audit.findings().get(position).map(of_finding),
-            Some(Item::Action(subject)) => audit.findings_about(&subject).next().map(of_finding),
-            Some(Item::UnreadFile(file)) => self
+            Some(RowItem::Finding(position)) => audit.findings().get(position).map(of_finding),
+            Some(RowItem::Action(subject)) => audit.findings_about(&subject).next().map(of_finding),
+            Some(RowItem::UnreadFile(file)) => self
                 .set
                 .files
                 .get(file)

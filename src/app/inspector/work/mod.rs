@@ -11,12 +11,12 @@ use super::examination::{Examination, Phase, Update};
 use super::keys::View;
 use super::receipt::ReceiptView;
 use super::subject::Typed;
-use super::views::{Item, Views};
-use super::{Message, Subject};
+use super::views::{RowItem, Views};
+use super::{Inspected, Message};
 use crate::app::run::Exit;
 
 pub struct Work {
-    pub subject: Subject,
+    pub subject: Inspected,
     pub set: Examination,
     pub views: Views,
     /// The open receipt, with its row.
@@ -31,14 +31,14 @@ pub struct Work {
 
 impl Work {
     /// Starts to judge the subject in the background.
-    pub fn start(subject: Subject, sender: &Sender<Message>) -> Self {
+    pub fn start(subject: Inspected, sender: &Sender<Message>) -> Self {
         let mut work = Self::idle(subject, sender);
         work.set.start(&work.subject);
         work
     }
 
     /// There is nothing to judge, and there is no verdict.
-    pub fn idle(subject: Subject, sender: &Sender<Message>) -> Self {
+    pub fn idle(subject: Inspected, sender: &Sender<Message>) -> Self {
         let mut set = Examination::empty(Phase::Done, sender);
         set.set_query(subject.query.clone());
         let flash = subject.session.notes.first().cloned();
@@ -104,7 +104,7 @@ impl Work {
             .or(only)
             && self.receipt.is_none()
         {
-            self.views.select(&Item::Entry(row), &self.set);
+            self.views.select(&RowItem::Entry(row), &self.set);
             self.open(row);
         }
     }

@@ -3,7 +3,7 @@
 use super::Work;
 use crate::Query;
 use crate::app::inspector::keys::{Action, Direction, Move, View};
-use crate::app::inspector::views::{Item, Scope, VIEWS};
+use crate::app::inspector::views::{RowItem, Scope, VIEWS};
 
 const PROBLEMS: &str = "-status:verified";
 
@@ -55,12 +55,12 @@ impl Work {
 
     fn go_down(&mut self) {
         match self.views.selected(&self.set) {
-            Some(Item::Entry(row)) => self.open(row),
-            Some(Item::Period(period)) => {
+            Some(RowItem::Entry(row)) => self.open(row),
+            Some(RowItem::Period(period)) => {
                 self.apply(Query::parse(&period.query()).unwrap_or_default())
             }
-            Some(Item::UnreadFile(_)) => self.say("This file has no entries."),
-            Some(Item::Nothing(reason)) => self.say(reason),
+            Some(RowItem::UnreadFile(_)) => self.say("This file has no entries."),
+            Some(RowItem::Nothing(reason)) => self.say(reason),
             Some(item) => self.views.go_down(item, &mut self.set),
             None => {}
         }
@@ -91,7 +91,7 @@ impl Work {
     pub fn current_row(&mut self) -> Option<u32> {
         match (&self.receipt, self.views.selected(&self.set)) {
             (Some((row, _)), _) => Some(*row),
-            (None, Some(Item::Entry(row))) => Some(row),
+            (None, Some(RowItem::Entry(row))) => Some(row),
             _ => None,
         }
     }
@@ -105,7 +105,7 @@ impl Work {
             Some(_) if self.set.is_loading() => self.say("Actions are known once all is read."),
             Some(subject) => {
                 self.receipt = None;
-                self.views.go_down(Item::Action(subject), &mut self.set);
+                self.views.go_down(RowItem::Action(subject), &mut self.set);
             }
         }
     }
@@ -115,7 +115,7 @@ impl Work {
         let set = &self.set;
         let has_moved = if self.receipt.is_some() {
             self.views.move_to_next(direction, |page, index| {
-                matches!(page.item(set, index), Item::Entry(_))
+                matches!(page.item(set, index), RowItem::Entry(_))
             })
         } else if self.views.shows_one_action() {
             self.views.step_above(direction, &mut self.set)
@@ -173,11 +173,11 @@ impl Work {
 
     /// Lists the selected cause's entries, with the cursor on the first in this direction.
     fn enter_cause(&mut self, direction: Direction) -> bool {
-        let Some(Item::Cause(id)) = self.views.selected(&self.set) else {
+        let Some(RowItem::Cause(id)) = self.views.selected(&self.set) else {
             return false;
         };
         self.views
-            .go_down(Item::Entries(Scope::Cause(id)), &mut self.set);
+            .go_down(RowItem::Entries(Scope::Cause(id)), &mut self.set);
         self.views.move_cursor(if direction == Direction::Next {
             Move::First
         } else {
@@ -193,7 +193,7 @@ impl Work {
         }
         let set = &self.set;
         let has_entries = |item| match item {
-            Item::Cause(id) => set
+            RowItem::Cause(id) => set
                 .audit
                 .cause_named(&id)
                 .is_some_and(|cause| !cause.rows.is_empty()),

@@ -9,7 +9,7 @@ use same_file::Handle;
 
 use super::{Workpapers, csv, html};
 use crate::app::session::Session;
-use crate::app::whole_file::{Draft, resolved};
+use crate::app::whole_file::{PendingFile, resolved};
 
 /// Enough of a file to tell whether it is a report.
 const HEAD_BYTES: u64 = 1024;
@@ -52,14 +52,14 @@ impl ReportFile {
     }
 
     /// Writes the report beside the file, which stays as it was.
-    pub fn draft(&self, workpapers: &Workpapers) -> Result<Draft> {
+    pub fn draft(&self, workpapers: &Workpapers) -> Result<PendingFile> {
         // A long run leaves time for something else to be put there.
         self.check_content().with_context(|| self.cannot_write())?;
-        let draft = Draft::write(&self.path, |out| workpapers.write(self.kind, out));
+        let draft = PendingFile::write(&self.path, |out| workpapers.write(self.kind, out));
         draft.with_context(|| self.cannot_write())
     }
 
-    pub fn publish(&self, draft: Draft) -> Result<()> {
+    pub fn publish(&self, draft: PendingFile) -> Result<()> {
         draft.publish().with_context(|| self.cannot_write())
     }
 

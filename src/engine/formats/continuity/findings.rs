@@ -2,7 +2,9 @@
 
 use super::{EVALUATING, EXECUTING};
 use crate::engine::formats::Context;
-use crate::engine::records::{Action, Actions, FindingKind, Findings, Row, Subject, Table};
+use crate::engine::records::{
+    ActionRows, Actions, FindingKind, Findings, RecordTable, Row, Subject,
+};
 use crate::engine::report::Status;
 use crate::engine::trust::Role;
 
@@ -82,7 +84,7 @@ pub static FINDINGS: [&FindingKind; 9] = [
     &UNRECEIPTED_ACTION,
 ];
 
-pub fn compare(table: &Table, actions: &Actions, context: &Context, findings: &mut Findings) {
+pub fn compare(table: &RecordTable, actions: &Actions, context: &Context, findings: &mut Findings) {
     let holds = |role| table.all_traits().any(|traits| traits.role == Some(role));
     let has_both_kinds = holds(EVALUATING) && holds(EXECUTING);
     for action in actions.iter(table) {
@@ -102,13 +104,13 @@ pub fn compare(table: &Table, actions: &Actions, context: &Context, findings: &m
 /// An action's evaluations, or its outcomes.
 #[derive(Clone, Copy)]
 struct Half<'a> {
-    table: &'a Table,
-    action: Action<'a>,
+    table: &'a RecordTable,
+    action: ActionRows<'a>,
     role: Role,
 }
 
 impl<'a> Half<'a> {
-    fn of(table: &'a Table, action: Action<'a>, role: Role) -> Self {
+    fn of(table: &'a RecordTable, action: ActionRows<'a>, role: Role) -> Self {
         Self {
             table,
             action,
@@ -226,7 +228,7 @@ impl Pair<'_> {
     }
 }
 
-fn find_unreceipted_actions(table: &Table, context: &Context, findings: &mut Findings) {
+fn find_unreceipted_actions(table: &RecordTable, context: &Context, findings: &mut Findings) {
     let is_named = |digest| table.number_of_subject(&Subject::Digest(digest)).is_some();
     let commitments = context.material.commitments();
     let unnamed = commitments.filter(|digests| !digests.both().into_iter().any(is_named));
@@ -242,7 +244,7 @@ fn find_unreceipted_actions(table: &Table, context: &Context, findings: &mut Fin
     }
 }
 
-fn find_newer_bindings(table: &Table, context: &Context, findings: &mut Findings) {
+fn find_newer_bindings(table: &RecordTable, context: &Context, findings: &mut Findings) {
     let Some(given) = context.trust.bindings_version else {
         return;
     };

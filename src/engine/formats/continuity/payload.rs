@@ -1,7 +1,7 @@
 //! The signed members of evaluations and outcomes.
 
 use super::record::{BLOCK, RECORD};
-use super::replay::{REASON_CODES, Refusals, Target};
+use super::replay::{REASON_CODES, Refusals, ReplayTarget};
 use super::schema::{Schema, Worded};
 use super::{EVALUATING, cite};
 use crate::engine::digest::Digest;
@@ -117,7 +117,7 @@ pub fn check<'a>(
     state: &Worded,
     checklist: &mut Checklist,
     fields: Fields<'a>,
-) -> Target<'a> {
+) -> ReplayTarget<'a> {
     let action = fields.parse(
         checklist,
         &ACTION_REF,
@@ -152,7 +152,7 @@ pub fn check<'a>(
             refusals.reason = Some(&REASON_CODE);
         }
     }
-    Target {
+    ReplayTarget {
         record: fields.object,
         document: RECORD,
         refusals,

@@ -1,6 +1,6 @@
 //! Checks one signed record from its envelope to its replay.
 
-use super::replay::{self, Supply, Target};
+use super::replay::{self, ReplayTarget, Supply};
 use super::schema::{self, Schema};
 use super::{EVALUATING, EXECUTING, assertion, block, payload, pin};
 use crate::engine::formats::envelope::{self, Limits};
@@ -147,7 +147,7 @@ pub fn check_record<'a>(
     receipt: &Receipt,
     record: &'a Object,
     context: &Context,
-) -> Target<'a> {
+) -> ReplayTarget<'a> {
     envelope::pass_format(checklist, schema.id, RECORD, "/schema_id");
     envelope::check_wrapper(checklist, receipt, Some(record));
 
@@ -169,7 +169,7 @@ pub fn check_record<'a>(
         Some(state) => payload::check(schema, state, checklist, fields),
         None => {
             assertion::check(checklist, record, &attempt);
-            Target::new(record, RECORD)
+            ReplayTarget::new(record, RECORD)
         }
     };
     let time = fields.time(checklist, &payload::TIMESTAMP, &schema.time_at[1..]);

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use super::encoding::Encoding;
 use crate::engine::digest::Digest;
 use crate::engine::json::{Json, Style};
-use crate::engine::records::{FindingKind, Findings, HashChain, Table};
+use crate::engine::records::{FindingKind, Findings, HashChain, RecordTable};
 use crate::engine::report::{Link, Previous, Status};
 
 static FORK: FindingKind = FindingKind {
@@ -78,7 +78,7 @@ impl Chaining {
 }
 
 /// Follows the links among authentic receipts, whatever their order.
-pub fn compare(table: &Table, findings: &mut Findings) {
+pub fn compare(table: &RecordTable, findings: &mut Findings) {
     let authentic = table
         .links
         .iter()

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{V0_1_FORMAT, V0_2_FORMAT};
-use crate::engine::records::{Actions, FindingKind, Findings, Table};
+use crate::engine::records::{Actions, FindingKind, Findings, RecordTable};
 use crate::engine::report::Status;
 
 static VERDICTS_DIFFER: FindingKind = FindingKind {
@@ -16,7 +16,7 @@ static VERDICTS_DIFFER: FindingKind = FindingKind {
 
 pub static FINDINGS: [&FindingKind; 1] = [&VERDICTS_DIFFER];
 
-pub fn compare(table: &Table, actions: &Actions, findings: &mut Findings) {
+pub fn compare(table: &RecordTable, actions: &Actions, findings: &mut Findings) {
     for task in actions.iter(table).filter(|task| task.rows.len() > 1) {
         let mut by_key = HashMap::<_, Vec<u32>>::default();
         for &number in task.rows {

@@ -5,7 +5,7 @@ use std::io;
 use super::visible;
 use crate::app::output::audit::Workpapers;
 use crate::app::output::audit::listing::Listed;
-use crate::app::present::diff::{self, Extent, Part};
+use crate::app::present::diff::{self, DiffPart, Extent};
 use crate::app::present::escape::Charset;
 use crate::app::present::story;
 use crate::app::present::theme::status_look;
@@ -35,7 +35,7 @@ pub struct Line {
     pub label: &'static str,
     /// Whether it is a value and not a sentence.
     pub is_data: bool,
-    pub parts: Vec<Part>,
+    pub parts: Vec<DiffPart>,
 }
 
 impl WorkedExample {
@@ -155,7 +155,7 @@ impl Line {
         Self {
             label,
             is_data: false,
-            parts: vec![Part::Same(visible(text))],
+            parts: vec![DiffPart::Same(visible(text))],
         }
     }
 

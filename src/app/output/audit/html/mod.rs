@@ -11,7 +11,7 @@ use askama::Template;
 use super::{FormatCount, InputRecord, Workpapers, signers_of, when};
 use crate::app::input::Plan;
 use crate::app::output::totals::UNSEEN;
-use crate::app::present::diff::Part;
+use crate::app::present::diff::DiffPart;
 use crate::app::present::theme::status_look;
 use crate::app::present::{counted, escape, grouped};
 use crate::app::run::Exit;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::form::Form;
 use super::piece::{ActionKey, Piece, PieceKind};
-use super::{GROUP, Supply, Target};
+use super::{GROUP, ReplayTarget, Supply};
 use crate::engine::digest::Digest;
 use crate::engine::formats::continuity::cite;
 use crate::engine::report::{
@@ -110,7 +110,7 @@ struct Stated {
 /// Decides the three rules.
 pub fn check_links<'a>(
     checklist: &mut Checklist,
-    target: &Target,
+    target: &ReplayTarget,
     supply: &Supply<'a>,
 ) -> Followed<'a> {
     if supply.is_empty() {
@@ -140,7 +140,7 @@ pub fn check_links<'a>(
 
 fn follow<'a>(
     checklist: &mut Checklist,
-    target: &Target,
+    target: &ReplayTarget,
     supply: &Supply<'a>,
     offered: &[&'a Piece],
     action: Option<Digest>,

@@ -37,7 +37,7 @@ static GROUP: Group = Group {
 };
 
 /// The record, or the expected core, that is replayed.
-pub struct Target<'a> {
+pub struct ReplayTarget<'a> {
     pub record: &'a Object,
     /// The name of the document that shows it.
     pub document: &'static str,
@@ -52,7 +52,7 @@ pub struct Refusals {
     pub reason: Option<&'static Rule>,
 }
 
-impl<'a> Target<'a> {
+impl<'a> ReplayTarget<'a> {
     pub fn new(record: &'a Object, document: &'static str) -> Self {
         Self {
             record,

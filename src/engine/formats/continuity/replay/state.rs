@@ -4,7 +4,7 @@ use super::acceptance::{CHECKS_AT, NoSpec, REASON_CODES};
 use super::links::{BODY, Followed, Trail, check_links};
 use super::piece::Piece;
 use super::recompute::{OUTPUT, Recomputed, Spec, recompute};
-use super::{GROUP, Supply, Target};
+use super::{GROUP, ReplayTarget, Supply};
 use crate::engine::formats::continuity::cite;
 use crate::engine::json::{Json, quoted};
 use crate::engine::report::{Checklist, Cover, Detail, Evidence, Gap, Need, Outcome, Rule};
@@ -64,7 +64,7 @@ pub fn state_follows(checklist: &Checklist) -> bool {
 }
 
 /// Decides every replay rule of an evaluation.
-pub fn check_evaluation(checklist: &mut Checklist, target: &Target, supply: &Supply) {
+pub fn check_evaluation(checklist: &mut Checklist, target: &ReplayTarget, supply: &Supply) {
     let Followed { trail, outputs } = check_links(checklist, target, supply);
     let output = outputs
         .iter()
@@ -102,7 +102,7 @@ fn leave_undone(checklist: &mut Checklist, gap: &'static Gap) {
     checklist.skip(&SUBSTANCE, "Nothing was replayed.");
 }
 
-fn applies(target: &Target, recomputed: &Recomputed) -> bool {
+fn applies(target: &ReplayTarget, recomputed: &Recomputed) -> bool {
     recomputed.has_profile
         || target
             .record
@@ -111,7 +111,7 @@ fn applies(target: &Target, recomputed: &Recomputed) -> bool {
         || has_deterministic_policy(target)
 }
 
-fn has_deterministic_policy(target: &Target) -> bool {
+fn has_deterministic_policy(target: &ReplayTarget) -> bool {
     target.record.text("policy_ref") == Some(DETERMINISTIC_POLICY)
 }
 
@@ -131,7 +131,7 @@ fn block_on_outputs(checklist: &mut Checklist) {
     checklist.block_all(&[&REASON_CODE, &SUBSTANCE], &STATE);
 }
 
-fn check_against_spec(checklist: &mut Checklist, target: &Target, spec: &Spec) {
+fn check_against_spec(checklist: &mut Checklist, target: &ReplayTarget, spec: &Spec) {
     match &spec.earned {
         None => checklist.leave_undone(&STATE, &NO_OUTPUT),
         Some(earned) => {
@@ -156,7 +156,7 @@ fn check_against_spec(checklist: &mut Checklist, target: &Target, spec: &Spec) {
     });
 }
 
-fn check_without_spec(checklist: &mut Checklist, target: &Target, no_spec: &NoSpec) {
+fn check_without_spec(checklist: &mut Checklist, target: &ReplayTarget, no_spec: &NoSpec) {
     let NoSpec {
         code,
         cause,
@@ -174,7 +174,7 @@ fn check_without_spec(checklist: &mut Checklist, target: &Target, no_spec: &NoSp
 
 fn compare_state(
     checklist: &mut Checklist,
-    target: &Target,
+    target: &ReplayTarget,
     recomputed: &str,
     evidence: impl FnOnce() -> Evidence,
 ) {
@@ -193,7 +193,7 @@ fn compare_state(
 
 fn compare_reason(
     checklist: &mut Checklist,
-    target: &Target,
+    target: &ReplayTarget,
     recomputed: Option<&str>,
     evidence: impl FnOnce() -> Evidence,
 ) {
@@ -213,7 +213,7 @@ fn compare_reason(
 fn compare(
     checklist: &mut Checklist,
     rule: &'static Rule,
-    target: &Target,
+    target: &ReplayTarget,
     member: &str,
     recomputed: Option<&str>,
     evidence: impl FnOnce() -> Evidence,
