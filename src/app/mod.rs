@@ -8,6 +8,7 @@ pub mod case;
 pub mod cli;
 pub mod input;
 pub mod inspector;
+mod lock;
 pub mod output;
 pub mod present;
 pub mod run;

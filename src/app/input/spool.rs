@@ -6,9 +6,11 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use tempfile::SpooledTempFile;
+
+use crate::app::lock::lock;
 
 /// This much is kept in memory.
 pub const MEMORY_BYTES: usize = 4 << 20;
@@ -20,10 +22,6 @@ pub struct Spool {
     pipe: Mutex<Option<Box<dyn Read + Send>>>,
     stored: Mutex<SpooledTempFile>,
     is_on_last_reading: AtomicBool,
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Spool {

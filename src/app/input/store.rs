@@ -6,7 +6,8 @@ use std::sync::Mutex;
 
 use tempfile::SpooledTempFile;
 
-use super::spool::{MEMORY_BYTES, lock};
+use super::spool::MEMORY_BYTES;
+use crate::app::lock::lock;
 use crate::{Block, BlockHeader, Context, Entry, Position, Strays};
 
 #[derive(Debug)]

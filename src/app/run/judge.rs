@@ -4,7 +4,7 @@
 //! that no result depends on the number of threads.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context as _, Result};
 use rayon::prelude::*;
@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use super::files::MaterialSeen;
 use super::{Judged, Settings, Totals};
 use crate::app::input::Located;
+use crate::app::lock::lock;
 use crate::app::session::Session;
 use crate::{Context, Detail, Entry, KnownCauses, Position, Reach, Report, Summary, Value};
 
@@ -81,10 +82,6 @@ impl<'a, T: Send> Judge<'a, T> {
         }
     }
 
-    fn causes(&self) -> MutexGuard<'_, SearchState> {
-        self.causes.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn block(&self, located: &Located) -> Result<Verdicts<T>> {
         let mut material = MaterialSeen::default();
         let mut entries = Vec::new();
@@ -106,7 +103,7 @@ impl<'a, T: Send> Judge<'a, T> {
         let number = stored
             .transpose()
             .context("cannot keep the entries in a temporary file")?;
-        let causes = self.causes().clone();
+        let causes = lock(&self.causes).clone();
         let recipes = &self.session.context.recipes;
         block.read(member.strays, recipes, &mut |contents| {
             let before = entries.len();
@@ -218,7 +215,7 @@ impl<'a, T: Send> Judge<'a, T> {
 
     fn search(&self, report: &mut Report, causes_tried: usize, totals: &mut Totals) {
         let trust = &self.session.context.trust;
-        let mut causes = self.causes().clone();
+        let mut causes = lock(&self.causes).clone();
         if causes.known.try_on(report, trust, causes_tried) {
             return;
         }
@@ -229,7 +226,7 @@ impl<'a, T: Send> Judge<'a, T> {
         causes.known.search(report, trust);
         causes.searches_left -= 1;
         totals.searched += 1;
-        *self.causes() = causes;
+        *lock(&self.causes) = causes;
     }
 
     /// The only entry of a run may get the costly searches too.

@@ -277,7 +277,7 @@ impl<T: Send, F: FnMut(Event<T>) -> Result<()>> Run<'_, T, F> {
             None if self.session.needs_one_entry => bail!(NEEDS_ONE_ENTRY),
             None => {}
         }
-        let mut files = self.files.reports.clone();
+        let mut files = std::mem::take(&mut self.files.reports);
         for file in self
             .files
             .empty_arguments()
