@@ -45,7 +45,8 @@ pub use audit::{
 pub use diagnose::{Effort, KnownCauses, difference_kinds};
 pub use digest::Digest;
 pub use find::{
-    Contents, CountError, EditError, Entry, Ledger, Strays, Value, entries, verify, verify_one,
+    Contents, CountError, EditError, Entry, Ledger, Strays, Unsound, Value, entries, verify,
+    verify_one,
 };
 pub use formats::{
     BindingsError, Context, Exhibit, GivenKey, Material, MissingBodies, Pieces, Profile,

@@ -72,10 +72,7 @@ pub fn learn(arguments: Learn) -> Result<Exit> {
 /// The first samples, and the worst that became of a file.
 fn read_samples(session: &Session) -> (Vec<Sample>, Exit) {
     let inputs: Vec<_> = session.plan.inputs.iter().collect();
-    let reading = Reading {
-        skip: &session.plan.skip,
-        hash: false,
-    };
+    let reading = Reading::new(&session.plan.skip);
     let mut samples = Vec::new();
     let mut exit = Exit::Verified;
     let mut file = None;

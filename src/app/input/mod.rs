@@ -15,7 +15,7 @@ mod zip;
 
 use std::borrow::Cow;
 use std::fs::{File, Metadata};
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -177,7 +177,7 @@ impl Input {
 
     fn open(&self) -> io::Result<Box<dyn Read + Send>> {
         Ok(match (&self.origin, &self.path) {
-            (Origin::Disk(_), Some(path)) => Box::new(File::open(path)?),
+            (Origin::Disk(_), Some(path)) => Box::new(BufReader::new(File::open(path)?)),
             (Origin::Pipe(spool), _) => Box::new(spool.reader()),
             (Origin::Memory(bytes), _) => Box::new(Cursor::new(bytes.clone())),
             _ => Box::new(io::empty()),

@@ -46,6 +46,19 @@ pub struct Reading<'a> {
     pub skip: &'a Skip,
     /// Whether to take each file's SHA-256.
     pub hash: bool,
+    /// Whether whoever takes the blocks will look into one with this text.
+    pub is_wanted: fn(&[u8]) -> bool,
+}
+
+impl<'a> Reading<'a> {
+    /// Every block is wanted, and nothing is hashed.
+    pub fn new(skip: &'a Skip) -> Self {
+        Self {
+            skip,
+            hash: false,
+            is_wanted: |_| true,
+        }
+    }
 }
 
 /// Whoever takes the parts wants no more.
@@ -270,7 +283,8 @@ impl Unpacker<'_> {
     fn text(&mut self, member: &Member, source: &mut dyn Read) -> Result<(), Halt> {
         (self.emit)(Part::Opened(member.clone()))?;
         self.is_open = true;
-        for block in Reader::new(source, &member.name, self.input.pace()) {
+        let reader = Reader::new(source, &member.name, self.input.pace());
+        for block in reader.cutting_only(self.reading.is_wanted) {
             self.report_progress()?;
             match block {
                 Ok(block) => (self.emit)(Part::Block(block))?,

@@ -63,6 +63,9 @@ fn event_loop(app: &mut App, screen: &mut Screen) -> Result<()> {
             if !received.is_progress() {
                 next_frame = Instant::now();
             }
+            if app.announce(&received) {
+                screen.draw(|frame| app.draw(frame))?;
+            }
             match app.handle(received) {
                 Some(Effect::Quit) => return Ok(()),
                 Some(Effect::Suspend) => screen.suspend()?,

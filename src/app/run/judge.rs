@@ -94,6 +94,7 @@ impl<'a, T: Send> Judge<'a, T> {
             member,
             input,
             file,
+            ..
         } = *located;
         let stored = self
             .settings

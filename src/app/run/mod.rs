@@ -152,8 +152,8 @@ fn run_until<T: Send>(
     plan.begin_last_reading();
     let inputs: Vec<_> = plan.inputs.iter().collect();
     let reading = Reading {
-        skip: &plan.skip,
         hash: settings.hash,
+        ..Reading::new(&plan.skip)
     };
     let scanned = scan(
         &inputs,
@@ -186,7 +186,7 @@ pub fn run_on_console<T: Send>(
     for note in &session.notes {
         console.note(note)?;
     }
-    console.while_gathering(|progress| session.gather_material(progress))?;
+    console.while_gathering(|progress| session.gather_material(settings.hash, progress))?;
     let is_closed = std::cell::Cell::new(false);
     let show = |event| {
         is_closed.set(console.is_closed());

@@ -1,11 +1,13 @@
 //! Gathers the material before anything is judged, so that no verdict depends on the order of the
 //! files. It comes from `--material`, which must be sound, and from everything examined.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, bail};
+use foldhash::quality::RandomState;
 use rayon::prelude::*;
 
 use super::{Aid, Session};
@@ -13,39 +15,43 @@ use crate::app::input::{
     FileReport, Input, Located, NoticeKind, Part, Plan, Reading, Scanned, Stopped, place, scan,
     unpack,
 };
-use crate::{BlockHeader, Digest, Material, Pieces, Reach, Recipe, Strays, Value};
+use crate::{Material, MissingBodies, Pieces, Reach, Recipe, Strays, Unsound, Value};
 
 /// Small files are kept up to this many bytes, so that they are read only once.
 const KEPT_BYTES: usize = 12 << 20;
 
 /// The blocks that hold material and no entry. They need not be read again.
 #[derive(Clone, Debug, Default)]
-pub struct MaterialBlocks(HashSet<BlockId>);
-
-type BlockId = (Digest, BlockHeader, Strays);
-
-fn id_of(located: &Located) -> BlockId {
-    (
-        Digest::of(&located.block.bytes),
-        located.block.header,
-        located.member.strays,
-    )
+pub struct MaterialBlocks {
+    /// For an input's name and a block's number in it, a checksum that shows if it has changed.
+    checksums: HashMap<(Arc<str>, usize), u64>,
+    hasher: RandomState,
 }
 
 impl MaterialBlocks {
     pub fn contains(&self, located: &Located) -> bool {
-        !self.0.is_empty()
-            && Pieces::could_be_in(&located.block.bytes)
-            && self.0.contains(&id_of(located))
+        let noted = self.checksums.get(&key_of(located));
+        noted.is_some_and(|&noted| noted == self.checksum(located))
     }
+
+    fn checksum(&self, located: &Located) -> u64 {
+        let Located { block, member, .. } = located;
+        self.hasher
+            .hash_one((&block.bytes, block.header, member.strays))
+    }
+}
+
+fn key_of(located: &Located) -> (Arc<str>, usize) {
+    (located.input.name.clone(), located.number)
 }
 
 /// What to take from a value in the named file.
 type Take<'a> = &'a (dyn Fn(&Value, &Arc<str>) -> Pieces + Sync);
 
 impl Session {
-    /// `progress` is told of each stretch of bytes that has been looked through.
-    pub fn gather_material(&mut self, progress: &(dyn Fn(u64) + Sync)) -> Result<()> {
+    /// With `hash`, it takes the SHA-256 of each `--material` file. `progress` is told of each
+    /// stretch of bytes that has been looked through.
+    pub fn gather_material(&mut self, hash: bool, progress: &(dyn Fn(u64) + Sync)) -> Result<()> {
         let mut material = std::mem::take(&mut self.context.material);
         let recipes = self.context.recipes.clone();
         let named = |value: &Value, file: &Arc<str>| value.pieces(file, &recipes);
@@ -55,16 +61,24 @@ impl Session {
             progress,
         };
 
-        for (input, file) in gathering.given(&self.material, &named)? {
+        for (input, file) in gathering.given(&self.material, hash)? {
             self.note_given(input, file);
         }
         let candidates = preview(&mut self.plan.inputs);
         self.material_blocks = Arc::new(gathering.named_pieces(&self.plan, &candidates));
         gathering.heads_of_pipes(&self.plan, &named);
-        gathering.unnamed_bodies(&self.material, Reach::Given);
-        gathering.unnamed_bodies(&self.plan, Reach::Examined);
+        let mut missing = gathering.material.missing_bodies();
+        for (plan, reach) in [
+            (&self.material, Reach::Given),
+            (&self.plan, Reach::Examined),
+        ] {
+            if !missing.is_empty() {
+                gathering.unnamed_bodies(plan, &missing, reach);
+                missing = gathering.material.missing_bodies();
+            }
+        }
         if self.plan.inputs.iter().any(Input::is_pipe) {
-            self.missing_bodies = material.missing_bodies();
+            self.missing_bodies = missing;
         }
         self.context.material = material;
         Ok(())
@@ -99,7 +113,11 @@ fn preview(inputs: &mut [Input]) -> Vec<bool> {
         }
         could
     };
-    inputs.par_iter_mut().map(could_hold_pieces).collect()
+    match inputs {
+        // One receipt is done before threads would have started.
+        [only] => vec![could_hold_pieces(only)],
+        _ => inputs.par_iter_mut().map(could_hold_pieces).collect(),
+    }
 }
 
 struct Gathering<'a> {
@@ -113,8 +131,6 @@ struct Gathering<'a> {
 struct Haul {
     pieces: Pieces,
     has_entries: bool,
-    /// The first thing in it that is not sound JSON, with its place.
-    fault: Option<String>,
 }
 
 impl Haul {
@@ -125,10 +141,7 @@ impl Haul {
             .block
             .read(located.member.strays, recipes, &mut |contents| {
                 haul.has_entries |= !contents.entries.is_empty();
-                let fault = contents
-                    .fault()
-                    .map(|(line, error)| format!("{}: {error}", place(file, line, "")));
-                haul.fault = haul.fault.take().or(fault);
+
                 if let Some(value) = contents.value {
                     haul.pieces.append(take(&value, file));
                 }
@@ -137,28 +150,40 @@ impl Haul {
     }
 }
 
+/// The pieces in a block of `--material`, which must all be sound JSON.
+fn given_pieces(located: &Located, recipes: &[Recipe]) -> Result<Pieces> {
+    let file = &located.member.name;
+    let mut pieces = Pieces::default();
+    let mut first_fault = None;
+    located.block.values(recipes, &mut |value| match value {
+        Ok(value) => pieces.append(value.pieces(file, recipes)),
+        Err(unsound) => first_fault = first_fault.take().or(Some(unsound)),
+    });
+    if let Some(Unsound { line, error }) = first_fault {
+        bail!("--material {}: {error}", place(file, line, ""));
+    }
+    Ok(pieces)
+}
+
 impl Gathering<'_> {
     /// Reads `--material`, and says what became of each file in it.
-    fn given(&mut self, plan: &Plan, take: Take) -> Result<Vec<(Input, FileReport)>> {
+    fn given(&mut self, plan: &Plan, hash: bool) -> Result<Vec<(Input, FileReport)>> {
         let inputs: Vec<_> = plan.inputs.iter().collect();
         let recipes = self.recipes;
         let mut files = Vec::new();
         let mut name = String::new();
         let reading = Reading {
-            skip: &plan.skip,
-            hash: true,
+            hash,
+            ..Reading::new(&plan.skip)
         };
         scan(
             &inputs,
             reading,
-            |located| Haul::of(&located, recipes, take),
+            |located| given_pieces(&located, recipes),
             |scanned| {
                 match scanned {
                     Scanned::Opened(_, member) => name = member.name.to_string(),
-                    Scanned::Block(Haul {
-                        fault: Some(fault), ..
-                    }) => bail!("--material {fault}"),
-                    Scanned::Block(haul) => self.material.add(haul.pieces),
+                    Scanned::Block(pieces) => self.material.add(pieces?),
                     Scanned::Closed(input, closed) => {
                         if let Some(notice @ NoticeKind::Unreadable(_)) = &closed.notice {
                             bail!("--material {name}: {notice}");
@@ -184,15 +209,11 @@ impl Gathering<'_> {
     /// when the inputs are judged.
     fn each_block<T: Send>(
         &mut self,
-        plan: &Plan,
         inputs: &[&Input],
+        reading: Reading,
         work: impl Fn(Located) -> (Haul, Option<T>) + Sync,
     ) -> Vec<T> {
         let mut results = Vec::new();
-        let reading = Reading {
-            skip: &plan.skip,
-            hash: false,
-        };
         let Ok(()) = scan::<_, std::convert::Infallible>(inputs, reading, work, |scanned| {
             match scanned {
                 Scanned::Block((haul, result)) => {
@@ -215,7 +236,12 @@ impl Gathering<'_> {
             .filter(|(_, could)| **could);
         let inputs: Vec<_> = inputs.map(|(input, _)| input).collect();
         let recipes = self.recipes;
-        let ids = self.each_block(plan, &inputs, |located| {
+        let reading = Reading {
+            is_wanted: Pieces::could_be_in,
+            ..Reading::new(&plan.skip)
+        };
+        let mut blocks = MaterialBlocks::default();
+        let checksums = self.each_block(&inputs, reading, |located| {
             if !Pieces::could_be_in(&located.block.bytes) {
                 return (Haul::default(), None);
             }
@@ -223,22 +249,20 @@ impl Gathering<'_> {
                 value.pieces(file, recipes)
             });
             let is_only_material = !haul.has_entries && !haul.pieces.is_empty();
-            (haul, is_only_material.then(|| id_of(&located)))
+            let noted = || (key_of(&located), blocks.checksum(&located));
+            (haul, is_only_material.then(noted))
         });
-        MaterialBlocks(ids.into_iter().collect())
+        blocks.checksums.extend(checksums);
+        blocks
     }
 
     /// A body may lie about with no name, and then only its digest shows what it is.
-    fn unnamed_bodies(&mut self, plan: &Plan, reach: Reach) {
-        let missing = self.material.missing_bodies();
-        if missing.is_empty() {
-            return;
-        }
+    fn unnamed_bodies(&mut self, plan: &Plan, missing: &MissingBodies, reach: Reach) {
         let recipes = self.recipes;
-        let take = |value: &Value, file: &Arc<str>| value.bodies(&missing, reach, file, recipes);
+        let take = |value: &Value, file: &Arc<str>| value.bodies(missing, reach, file, recipes);
         let is_whole = |input: &&Input| reach == Reach::Given || !input.is_pipe();
         let inputs: Vec<_> = plan.inputs.iter().filter(is_whole).collect();
-        self.each_block::<()>(plan, &inputs, |located| {
+        self.each_block::<()>(&inputs, Reading::new(&plan.skip), |located| {
             (Haul::of(&located, recipes, &take), None)
         });
         self.heads_of_pipes(plan, &take);
@@ -246,10 +270,7 @@ impl Gathering<'_> {
 
     /// A pipe may never end, so it is looked through only as far as its first receipt.
     fn heads_of_pipes(&mut self, plan: &Plan, take: Take) {
-        let reading = Reading {
-            skip: &plan.skip,
-            hash: false,
-        };
+        let reading = Reading::new(&plan.skip);
         for input in plan.inputs.iter().filter(|input| input.is_pipe()) {
             let mut open = None;
             let mut has_met_an_entry = false;

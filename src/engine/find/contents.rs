@@ -28,17 +28,13 @@ pub struct Contents {
     pub value: Option<Value>,
 }
 
-impl Contents {
-    /// Why it is not strict JSON in which no name is repeated, with its line.
-    pub fn fault(&self) -> Option<(Option<u32>, ReadError)> {
-        let first = self.entries.first()?;
-        let repeated = || {
-            Some(ReadError::Repeated(
-                self.value.as_ref()?.json().repeated_member()?,
-            ))
-        };
-        Some((first.line, first.read_error().cloned().or_else(repeated)?))
-    }
+/// Something that is not strict JSON, or in which a name is repeated.
+#[derive(Debug)]
+pub struct Unsound {
+    /// Its line, counted from 1.
+    pub line: Option<u32>,
+    /// What is wrong with it.
+    pub error: ReadError,
 }
 
 /// A whole JSON value from a file.
@@ -61,7 +57,7 @@ impl Value {
 
     /// The material in it that is known by a name. A value that repeats a name has none.
     pub fn pieces(&self, file: &Arc<str>, recipes: &[Recipe]) -> Pieces {
-        if self.json().repeated_member().is_some() {
+        if self.source.repeated.is_some() {
             return Pieces::default();
         }
         Pieces::named(self.json(), Some(&self.provenance(file)), recipes)
@@ -80,11 +76,18 @@ impl Value {
         file: &Arc<str>,
         recipes: &[Recipe],
     ) -> Pieces {
-        if missing.is_empty() || self.json().repeated_member().is_some() {
+        if missing.is_empty() || self.source.repeated.is_some() {
             return Pieces::default();
         }
         let wanted = |digest| missing.contains(digest);
         Pieces::bodies(self.json(), &wanted, reach, &self.provenance(file), recipes)
+    }
+
+    /// The repeated name, if it must not go unnoticed: a value that can be read in two ways is not
+    /// used as material. In text, only material counts, since a log may quote anything.
+    fn ambiguity(&self, setting: Setting) -> Option<&str> {
+        let matters = || setting.medium == Medium::Json || self.has_pieces(setting.recipes);
+        self.source.repeated.as_deref().filter(|_| matters())
     }
 
     fn provenance(&self, file: &Arc<str>) -> Provenance {
@@ -98,19 +101,55 @@ impl Value {
 impl Block {
     /// Calls `visit` with each part of the block, in order.
     pub fn read(&self, strays: Strays, recipes: &[Recipe], visit: &mut dyn FnMut(Contents)) {
+        let reader = BlockReader {
+            block: self,
+            strays,
+            setting: self.setting(recipes),
+        };
+        self.fragments(Token::is_whole, &mut |fragment, line| {
+            reader.fragment(fragment, line, visit)
+        });
+    }
+
+    /// Calls `visit` with each JSON value in the block, or what should have been one. It looks for
+    /// no entries.
+    pub fn values(&self, recipes: &[Recipe], visit: &mut dyn FnMut(Result<Value, Unsound>)) {
+        self.fragments(Token::is_whole, &mut |fragment, line| match fragment {
+            Fragment::Value {
+                text,
+                json,
+                element,
+            } => {
+                let value = self.value(text, json, element, line);
+                match value.ambiguity(self.setting(recipes)) {
+                    Some(pointer) => {
+                        let error = ReadError::Repeated(pointer.to_owned());
+                        visit(Err(Unsound { line, error }));
+                    }
+                    None => visit(Ok(value)),
+                }
+            }
+            Fragment::Broken { error, .. } => visit(Err(Unsound { line, error })),
+            Fragment::Leftover { .. } => {}
+        });
+    }
+
+    fn setting<'a>(&self, recipes: &'a [Recipe]) -> Setting<'a> {
         let medium = if self.header.syntax == Syntax::Text {
             Medium::Text
         } else {
             Medium::Json
         };
-        let reader = BlockReader {
-            block: self,
-            strays,
-            setting: Setting::whole(recipes, medium),
-        };
-        self.fragments(Token::is_whole, &mut |fragment, line| {
-            reader.fragment(fragment, line, visit)
-        });
+        Setting::whole(recipes, medium)
+    }
+
+    fn value(&self, text: &str, json: Json, element: Option<usize>, line: Option<u32>) -> Value {
+        let is_alone = line.is_none() && element.is_none();
+        let file_size = self.header.file_size.filter(|_| is_alone);
+        Value {
+            source: Source::new(text, json, file_size, self.header.encoding),
+            line,
+        }
     }
 
     /// The entries in the block, in order.
@@ -149,14 +188,7 @@ impl BlockReader<'_> {
                 json,
                 element,
             } => {
-                let header = self.block.header;
-                let file_size = header
-                    .file_size
-                    .filter(|_| line.is_none() && element.is_none());
-                let value = Value {
-                    source: Source::new(text, json, file_size, header.encoding),
-                    line,
-                };
+                let value = self.block.value(text, json, element, line);
                 let entries = self.entries_in(&value, pointer_to(element));
                 visit(Contents {
                     entries: on_line(entries, line),
@@ -200,13 +232,13 @@ impl BlockReader<'_> {
         if !entries.is_empty() {
             return entries;
         }
-        let is_json = self.setting.medium == Medium::Json;
-        let has_pieces = || value.has_pieces(self.setting.recipes);
-        let repeated = value.json().repeated_member();
-        // Material that can be read in two ways is not used, and that must not go unnoticed.
-        let is_ambiguous = repeated.is_some() && (is_json || has_pieces());
-        let is_stray = || is_json && self.strays == Strays::AreEntries && !has_pieces();
-        if !is_ambiguous && !is_stray() {
+        let repeated = value.ambiguity(self.setting);
+        let is_stray = || {
+            self.setting.medium == Medium::Json
+                && self.strays == Strays::AreEntries
+                && !value.has_pieces(self.setting.recipes)
+        };
+        if repeated.is_none() && !is_stray() {
             return entries;
         }
         let receipt = Receipt {

@@ -10,7 +10,7 @@ mod entry;
 mod ledger;
 mod search;
 
-pub use contents::{Contents, Strays, Value};
+pub use contents::{Contents, Strays, Unsound, Value};
 pub use edit::EditError;
 pub use entry::Entry;
 pub use ledger::{CountError, Ledger, entries, verify, verify_one};

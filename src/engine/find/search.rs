@@ -97,7 +97,7 @@ impl EntrySearch {
             },
             setting,
         );
-        if self.entries.len() > first && source.root.repeated_member().is_some() {
+        if self.entries.len() > first && source.repeated.is_some() {
             mark_ambiguous(source, &mut self.entries[first..]);
         }
     }

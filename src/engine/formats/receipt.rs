@@ -11,6 +11,8 @@ use crate::engine::report::{Document, FILE, Home};
 pub struct Source {
     pub text: String,
     pub root: Json,
+    /// The pointer to a member whose name its object has twice.
+    pub repeated: Option<String>,
     /// The file's size, if this value is all that the file holds.
     pub file_size: Option<usize>,
     /// The name of the file's encoding.
@@ -27,6 +29,7 @@ impl Source {
     ) -> Arc<Self> {
         Arc::new(Self {
             text: text.to_owned(),
+            repeated: root.repeated_member(),
             root,
             file_size,
             encoding,

@@ -3,6 +3,7 @@
 
 use super::envelope::{self, ENCODING, JSON, Limits, SIZE};
 use super::{Context, Receipt, Recipe, is_known_receipt, telling_names};
+use crate::engine::encoding::any_byte;
 use crate::engine::json::{Json, Object};
 use crate::engine::read::ReadError;
 use crate::engine::report::{Checklist, Document, Evidence, FILE, Format, Need, Outcome, Rule};
@@ -54,6 +55,12 @@ pub fn may_be_a_damaged_receipt(text: &str) -> bool {
         "\"", "'", "`", "\u{201c}", "\u{201d}", "\u{2018}", "\u{2019}", "&quot;", "&#34;", "&#39;",
         "\\u0022", "\\x22", "%22",
     ];
+    // Every one of the quotes starts with such a byte, and most strings have none.
+    let may_start_a_quote =
+        |byte: u8| matches!(byte, b'"' | b'\'' | b'`' | b'&' | b'\\' | b'%' | 0xe2);
+    if !any_byte(text, may_start_a_quote) {
+        return false;
+    }
     let is_a_member = |start: usize, name: &str| {
         if !QUOTES.iter().any(|quote| text[..start].ends_with(quote)) {
             return false;

@@ -20,7 +20,7 @@ struct MemberList {
     by_name: Box<[usize]>,
 }
 
-#[inline]
+#[inline(always)]
 fn name_bit(name: &str) -> u64 {
     let first = name.bytes().next().unwrap_or(0);
     let last = name.bytes().next_back().unwrap_or(0);
@@ -63,14 +63,16 @@ impl Object {
     /// The position of the first member with this name.
     #[inline]
     pub fn position(&self, name: &str) -> Option<usize> {
-        let MemberList {
-            list,
-            name_bits,
-            by_name,
-        } = &*self.0;
-        if name_bits & name_bit(name) == 0 {
+        if self.0.name_bits & name_bit(name) == 0 {
             return None;
         }
+        self.search(name)
+    }
+
+    /// It stands apart so that the test of a constant name's bit is small enough to be inlined.
+    #[inline(never)]
+    fn search(&self, name: &str) -> Option<usize> {
+        let MemberList { list, by_name, .. } = &*self.0;
         if by_name.is_empty() {
             return list.iter().position(|(known, _)| known == name);
         }

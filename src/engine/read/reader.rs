@@ -8,7 +8,7 @@ use encoding_rs::{Decoder, Encoding, UTF_8};
 
 use super::boundary::{self, blank_length};
 use super::lines::{count_lines, line_ends};
-use super::long_array::split_array;
+use super::long_array::{ShortArrays, starts_with_a_long_array};
 use super::utf16::{self, Flow};
 use super::{Block, BlockHeader, MAX_DOCUMENT_BYTES, Syntax};
 
@@ -57,6 +57,10 @@ pub struct Reader<R> {
     is_first: bool,
     /// Whether `pending` starts inside something oversize, which has been reported.
     is_skipping: bool,
+    /// Whether a long array is worth the time that cutting it takes.
+    is_worth_cutting: fn(&[u8]) -> bool,
+    /// These come before what is `ready`.
+    short_arrays: Option<ShortArrays>,
     ready: VecDeque<Result<Block, StreamError>>,
     flow: Flow,
 }
@@ -82,8 +86,19 @@ impl<R: Read> Reader<R> {
             uncut: 0,
             is_first: true,
             is_skipping: false,
+            is_worth_cutting: |_| true,
+            short_arrays: None,
             ready: VecDeque::new(),
             flow: Flow::GoesOn,
+        }
+    }
+
+    /// Leaves a long array whole unless its text passes the test. It is for a caller that will
+    /// pass over such a block.
+    pub fn cutting_only(self, is_worth_cutting: fn(&[u8]) -> bool) -> Self {
+        Self {
+            is_worth_cutting,
+            ..self
         }
     }
 
@@ -133,6 +148,12 @@ impl<R: Read> Reader<R> {
         let has_ended = if self.pace == Pace::Live && self.uncut < BLOCK_BYTES {
             self.read_what_is_there()? == 0
         } else {
+            // Most files are small, and one that is not shows that by its first block.
+            self.pending.reserve(if self.bytes_read == 0 {
+                EXCERPT_BYTES
+            } else {
+                wanted.min(BLOCK_BYTES)
+            });
             let mut limited = self.input.by_ref().take(wanted as u64);
             limited.read_to_end(&mut self.pending)? < wanted
         };
@@ -270,9 +291,12 @@ impl<R: Read> Reader<R> {
             return;
         }
         self.is_first = false;
-        match split_array(&block) {
-            Some(blocks) => self.ready.extend(blocks.into_iter().map(Ok)),
-            None => self.ready.push_back(Ok(block)),
+        if !starts_with_a_long_array(&block) || !(self.is_worth_cutting)(&block.bytes) {
+            return self.ready.push_back(Ok(block));
+        }
+        match ShortArrays::of(block) {
+            Ok(arrays) => self.short_arrays = Some(arrays),
+            Err(block) => self.ready.push_back(Ok(block)),
         }
     }
 
@@ -307,10 +331,16 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Block, StreamError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() && self.flow == Flow::GoesOn {
+        loop {
+            if let Some(block) = self.short_arrays.as_mut().and_then(Iterator::next) {
+                return Some(Ok(block));
+            }
+            self.short_arrays = None;
+            if !self.ready.is_empty() || self.flow == Flow::Ended {
+                return self.ready.pop_front();
+            }
             self.advance();
         }
-        self.ready.pop_front()
     }
 }
 

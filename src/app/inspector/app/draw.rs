@@ -55,6 +55,13 @@ impl App {
             .work
             .receipt()
             .is_some_and(|receipt| receipt.draft().is_some());
+        if let Some(words) = &self.announcement {
+            return draw_lines(
+                bottom,
+                frame.buffer_mut(),
+                [footer::message(theme, words, room)],
+            );
+        }
         let line = match (&mut self.overlay, &self.work.flash) {
             (Some(Overlay::Prompt(prompt)), _) => return prompt.draw(theme, bottom, frame),
             (Some(Overlay::Help(help)), _) => return help.draw(theme, area, frame.buffer_mut()),

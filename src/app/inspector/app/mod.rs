@@ -11,13 +11,13 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use crossterm::event::Event;
+use crossterm::event::{Event, KeyCode};
 
 use super::demo::Demo;
 use super::examination::{Ticket, Update};
 use super::help::Help;
 use super::keys::{self, Action};
-use super::prompt::Prompt;
+use super::prompt::{Prompt, Purpose};
 use super::receipt::Studied;
 use super::subject::Inspected;
 use super::work::Work;
@@ -95,6 +95,8 @@ pub struct App {
     /// What the demo has yet to do for the user.
     script: VecDeque<Action>,
     overlay: Option<Overlay>,
+    /// What the next message is about to keep the user waiting for.
+    announcement: Option<String>,
     marking: Option<Marking>,
     search: String,
     sender: Sender<Message>,
@@ -118,6 +120,7 @@ impl App {
             pasted: None,
             script: VecDeque::new(),
             overlay: None,
+            announcement: None,
             marking: None,
             search: String::new(),
             sender,
@@ -162,7 +165,20 @@ impl App {
         self.messages.recv_timeout(patience).ok()
     }
 
+    /// If handling the message may take seconds, it makes the next frame say so, and returns true.
+    pub fn announce(&mut self, message: &Message) -> bool {
+        if let (Message::Input(Event::Key(key)), Some(Overlay::Prompt(prompt))) =
+            (message, &self.overlay)
+            && key.code == KeyCode::Enter
+            && prompt.purpose == Purpose::ReportFile
+        {
+            self.announcement = Some(format!("Writing {}. One moment.", prompt.text().trim()));
+        }
+        self.announcement.is_some()
+    }
+
     pub fn handle(&mut self, message: Message) -> Option<Effect> {
+        self.announcement = None;
         let mut effect = None;
         match message {
             Message::Input(event) => effect = self.input(&event),

@@ -57,7 +57,7 @@ pub fn start(subject: &Inspected, store: Arc<Store>, ticket: Ticket, sender: Sen
             sent.ok_or_else(|| anyhow!("nobody waits for it any more"))
         };
         let judged = gathered
-            .map_or_else(|| gather(session), Ok)
+            .map_or_else(|| gather(session, &send), Ok)
             .and_then(|session| judge(&session, &settings, &send));
         if let Err(error) = judged {
             let _ = send(Update::Failed(format!("{error:#}")));
@@ -65,8 +65,13 @@ pub fn start(subject: &Inspected, store: Arc<Store>, ticket: Ticket, sender: Sen
     });
 }
 
-fn gather(mut session: Session) -> Result<Arc<Session>> {
-    session.gather_material(&|_| {})?;
+fn gather(
+    mut session: Session,
+    send: &(dyn Fn(Update) -> Result<()> + Sync),
+) -> Result<Arc<Session>> {
+    // If nobody waits any more, `judge` finds that out.
+    let progress = |bytes| drop(send(Update::Progress(bytes)));
+    session.gather_material(true, &progress)?;
     Ok(Arc::new(session))
 }
 

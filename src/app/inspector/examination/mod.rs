@@ -63,7 +63,8 @@ pub struct Examination {
     pub store: Arc<Store>,
     /// The first entry of each cause, in words.
     examples: HashMap<String, Box<Example>>,
-    bytes_done: u64,
+    /// How many bytes the present phase has been through.
+    pub bytes_done: u64,
     bytes_in_all: Option<u64>,
     ticket: Arc<()>,
     sender: Sender<Message>,
@@ -118,6 +119,7 @@ impl Examination {
         match update {
             Update::Progress(bytes) => return self.bytes_done += bytes,
             Update::Gathered(session) => {
+                self.bytes_done = 0;
                 self.bytes_in_all = session.plan.size();
                 self.session = session;
                 self.phase = Phase::Verifying;

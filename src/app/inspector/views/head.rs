@@ -59,7 +59,10 @@ fn verdict(set: &Examination, theme: Theme, room: usize) -> Vec<Span<'static>> {
 
 fn doing(set: &Examination) -> Option<String> {
     Some(match (&set.phase, set.percent_done()) {
-        (Phase::Gathering, _) => "Looking through the files".to_owned(),
+        (Phase::Gathering, _) => match set.bytes_done / 1_000_000 {
+            0 => "Looking through the files".to_owned(),
+            megabytes => format!("Looking through the files, {megabytes} MB"),
+        },
         (Phase::Verifying, Some(percent)) => format!("Still verifying, {percent}%"),
         (Phase::Verifying, None) => "Still verifying".to_owned(),
         (Phase::Comparing, _) => "Still comparing".to_owned(),

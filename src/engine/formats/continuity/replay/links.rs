@@ -221,7 +221,7 @@ impl<'a> Choice<'a> {
         if let Some(piece) = misfit.filter(|piece| piece.is_object) {
             return Some(failing(piece));
         }
-        match digest.and_then(|digest| supply.find(kind, digest)) {
+        match digest.and_then(|digest| supply.find(kind, digest, offered)) {
             Some(piece) => Some(Self {
                 form: form_of(&piece),
                 piece,

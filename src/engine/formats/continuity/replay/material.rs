@@ -1,15 +1,16 @@
 //! Indexes the pieces of committed actions, by action and by digest.
 
 use std::borrow::Cow;
+
 use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::form::Digests;
 use super::memo::Memo;
 use super::piece::{ActionKey, Piece, PieceKind, Provenance};
-use super::pieces::{Pieces, object_digests};
-use super::search::FoundPiece;
+use super::pieces::{FoundPiece, Pieces, object_digests};
 use crate::engine::digest::Digest;
 use crate::engine::formats::Recipe;
 use crate::engine::json::{Json, Object};
@@ -17,6 +18,8 @@ use crate::engine::json::{Json, Object};
 /// Two different pieces of a kind already decide every check, so few more are kept for one action.
 const MAX_OFFERS: usize = 8;
 const MAX_ALIKE: usize = 2;
+/// This many pieces are worth starting the other cores for.
+const MANY_PIECES: usize = 4096;
 
 /// Commitments, requests, bodies and submitted outputs, such as the issuer's ledgers hold.
 #[derive(Clone, Debug, Default)]
@@ -63,16 +66,14 @@ impl Material {
 
     /// The digests of the bodies that requests name and that no piece has.
     pub fn missing_bodies(&self) -> MissingBodies {
-        let requests = self
-            .pieces
-            .iter()
-            .filter(|piece| piece.kind == PieceKind::Request);
-        let named = requests.filter_map(|request| request.link);
-        MissingBodies(
-            named
-                .filter(|&digest| self.find(PieceKind::Body, digest).is_none())
-                .collect(),
-        )
+        let lacked = |piece: &Piece| {
+            let named = piece.link.filter(|_| piece.kind == PieceKind::Request);
+            named.filter(|&digest| self.find(PieceKind::Body, digest).is_none())
+        };
+        if self.pieces.len() < MANY_PIECES {
+            return MissingBodies(self.pieces.iter().filter_map(lacked).collect());
+        }
+        MissingBodies(self.pieces.par_iter().filter_map(lacked).collect())
     }
 
     pub(in crate::engine) fn of_fixture(

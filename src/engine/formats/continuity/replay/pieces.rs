@@ -6,8 +6,8 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use super::form::{Form, forms_could_differ};
-use super::piece::{Piece, PieceKind, Provenance};
-use super::search::{self, FoundPiece};
+use super::piece::{ActionKey, Piece, PieceKind, Provenance};
+use super::search::{self, Sighting};
 use crate::engine::digest::Digest;
 use crate::engine::formats::{Class, Medium, Recipe, Setting, classify};
 use crate::engine::json::{Json, Object};
@@ -19,6 +19,24 @@ pub enum Reach {
     Examined,
     /// Any object, since the user gave it as material.
     Given,
+}
+
+/// A piece, with the action that it is offered for.
+#[derive(Debug)]
+pub(super) struct FoundPiece {
+    pub piece: Piece,
+    /// There is none if only its digest leads to it.
+    pub action: Option<ActionKey>,
+    pub is_in_fixture: bool,
+}
+
+fn hashed(sightings: Vec<Sighting>, provenance: Option<&Provenance>) -> Vec<FoundPiece> {
+    let found = sightings.into_iter().map(|sighting| FoundPiece {
+        piece: Piece::new(sighting.kind, &sighting.value, provenance),
+        action: sighting.action,
+        is_in_fixture: sighting.is_in_fixture,
+    });
+    found.collect()
 }
 
 /// The pieces in one document, with their digests. They can be found on any thread, and then added
@@ -79,20 +97,20 @@ impl Pieces {
         recipes: &[Recipe],
     ) -> Self {
         Self {
-            found: search::in_document(document, provenance, recipes),
+            found: hashed(search::in_document(document, recipes), provenance),
             searchable: Vec::new(),
         }
     }
 
     /// Whether [`named`](Self::named) would find any.
     pub(in crate::engine) fn are_in(document: &Json, recipes: &[Recipe]) -> bool {
-        !Self::named(document, None, recipes).is_empty()
+        !search::in_document(document, recipes).is_empty()
     }
 
     /// The pieces in a fixture, but not those of another fixture inside it.
     pub(super) fn in_fixture(value: &Json, fixture: &Object, recipes: &[Recipe]) -> Self {
         Self {
-            found: search::in_fixture(value, fixture, recipes),
+            found: hashed(search::in_fixture(value, fixture, recipes), None),
             searchable: vec![(value.clone(), None)],
         }
     }
@@ -109,7 +127,11 @@ impl Pieces {
         let mut take = |value: &Json| {
             let piece = Piece::new(PieceKind::Body, value, Some(provenance));
             if piece.digests.both().into_iter().any(wanted) {
-                pieces.found.push(FoundPiece::loose(piece));
+                pieces.found.push(FoundPiece {
+                    piece,
+                    action: None,
+                    is_in_fixture: false,
+                });
             }
         };
         let setting = Setting::whole(recipes, Medium::Json);

@@ -1,41 +1,25 @@
 //! Walks a value for the pieces that are known by a name, and decides which action each is for.
 
-use super::piece::{ActionKey, Piece, PieceKind, Provenance};
+use super::piece::{ActionKey, PieceKind};
 use crate::engine::formats::continuity::fixture::{COMMITTED_MATERIAL, is_caller_spec, receipt_in};
 use crate::engine::formats::{Class, MAX_STRING_DEPTH, Medium, Recipe, Setting, classify};
 use crate::engine::json::{Json, Object};
 use crate::engine::read::values_in_string;
 
-/// A piece, with the action that it is offered for.
-#[derive(Debug)]
-pub(super) struct FoundPiece {
-    pub piece: Piece,
+/// A value that is a piece by its name. Nothing has been hashed yet.
+pub(super) struct Sighting {
+    pub kind: PieceKind,
+    pub value: Json,
+    /// The action that it is offered for.
     pub action: Option<ActionKey>,
     pub is_in_fixture: bool,
     /// Whether an object around it has decided which action it is for.
     is_placed: bool,
 }
 
-impl FoundPiece {
-    /// A piece that only its digest leads to.
-    pub fn loose(piece: Piece) -> Self {
-        Self {
-            piece,
-            action: None,
-            is_in_fixture: false,
-            is_placed: false,
-        }
-    }
-}
-
-pub(super) fn in_document(
-    document: &Json,
-    provenance: Option<&Provenance>,
-    recipes: &[Recipe],
-) -> Vec<FoundPiece> {
+pub(super) fn in_document(document: &Json, recipes: &[Recipe]) -> Vec<Sighting> {
     let mut search = PieceSearch {
         found: Vec::new(),
-        provenance,
         enters_fixtures: true,
     };
     search.value(
@@ -46,14 +30,14 @@ pub(super) fn in_document(
 }
 
 /// It leaves out the pieces of another fixture inside this one.
-pub(super) fn in_fixture(value: &Json, fixture: &Object, recipes: &[Recipe]) -> Vec<FoundPiece> {
+pub(super) fn in_fixture(value: &Json, fixture: &Object, recipes: &[Recipe]) -> Vec<Sighting> {
     let setting = Setting {
         bundle: Some(fixture),
         ..Setting::whole(recipes, Medium::Json)
     };
     let mut search = PieceSearch {
         found: Vec::new(),
-        provenance: None,
+
         enters_fixtures: false,
     };
     search.object(value, fixture, Nesting::new(setting));
@@ -131,13 +115,12 @@ impl<'a> Nesting<'a> {
     }
 }
 
-struct PieceSearch<'a> {
-    found: Vec<FoundPiece>,
-    provenance: Option<&'a Provenance>,
+struct PieceSearch {
+    found: Vec<Sighting>,
     enters_fixtures: bool,
 }
 
-impl PieceSearch<'_> {
+impl PieceSearch {
     fn value(&mut self, value: &Json, around: Nesting) -> Named {
         match value {
             Json::Object(object) => self.classified(value, object, around),
@@ -223,8 +206,13 @@ impl PieceSearch<'_> {
     }
 
     fn push(&mut self, kind: PieceKind, value: &Json) {
-        let piece = Piece::new(kind, value, self.provenance);
-        self.found.push(FoundPiece::loose(piece));
+        self.found.push(Sighting {
+            kind,
+            value: value.clone(),
+            action: None,
+            is_in_fixture: false,
+            is_placed: false,
+        });
     }
 
     /// A piece is for the action of the nearest object around it that has an `action_ref`. No
@@ -241,7 +229,7 @@ impl PieceSearch<'_> {
         {
             found.action = own;
             found.is_placed = own.is_some();
-            if own.is_none() && found.piece.kind == PieceKind::Output {
+            if own.is_none() && found.kind == PieceKind::Output {
                 found.is_placed = receipts != Named::Nothing;
                 if let Named::One(action) = receipts {
                     found.action = Some(action);

@@ -99,7 +99,18 @@ impl<'a> Supply<'a> {
         offered
     }
 
-    pub(super) fn find(&self, kind: PieceKind, digest: Digest) -> Option<Cow<'a, Piece>> {
+    /// The piece with this digest. It is mostly among those `offered`, and none is preferred to
+    /// one that has the digest in the issuer's form.
+    pub(super) fn find(
+        &self,
+        kind: PieceKind,
+        digest: Digest,
+        offered: &[&'a Piece],
+    ) -> Option<Cow<'a, Piece>> {
+        let is_it = |piece: &&&Piece| piece.kind == kind && piece.digests.issuer == digest;
+        if let Some(piece) = offered.iter().find(is_it) {
+            return Some(Cow::Borrowed(piece));
+        }
         let named = self
             .materials()
             .filter_map(|material| material.find(kind, digest));
