@@ -24,7 +24,12 @@ fn only_the_planted_incidents_are_problems() {
     let path = folder.to_string();
     generated::write_into(Path::new(&path), month.files()).unwrap();
     let arguments = arguments(Path::new(&path)).join(" ");
-    let audit = shell(&format!("counterfoil audit {arguments} --format json"));
+    let page = format!("--html {path}/page.html");
+    let audit = shell(&format!(
+        "counterfoil audit {arguments} {page} --format json"
+    ));
+    // A finding names the payment, and not only its digest.
+    assert_has(folder.read("page.html"), " · INV-");
 
     let counts = &audit.json()[0]["counts"];
     assert_eq!(counts["REJECTED"], rejected);

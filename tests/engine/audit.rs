@@ -109,7 +109,13 @@ fn causes_group_by_problem_diagnosis_and_signer_with_edits_first() {
             ("unverified signature.key by agent:b", 1, &[3]),
         ]
     );
-    assert_eq!(causes[1].span.unwrap().days(), "13–14 Aug");
+    let span = causes[1].span.unwrap();
+    assert_eq!(span.days(span), "13–14 Aug");
+    let first = counterfoil::Time::parse("2025-08-14T00:00:00Z").unwrap();
+    assert_eq!(
+        span.days(counterfoil::TimeSpan { first, ..span }),
+        "13–14 Aug 2026"
+    );
     assert!(!causes[0].is_authentic);
     assert_eq!(audit.cause_of(2).unwrap().id, causes[1].id);
     assert!(audit.cause_of(5).is_none());

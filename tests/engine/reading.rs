@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE, Engine};
 use counterfoil::{
     Detail, Entry, Ledger, MAX_DOCUMENT_BYTES, Pace, Reader, Status, Strays, StreamError,
 };
@@ -195,6 +196,92 @@ fn text_that_may_be_a_damaged_receipt_is_an_entry() {
     }
     assert!(read("a.log", "the \"signature\" was fine; sig: none\n").is_empty());
     assert!(read("a.log", format!("signing {}\n", passing())).is_empty());
+}
+
+#[test]
+fn a_receipt_in_base64_or_in_another_layout_is_an_entry() {
+    let encoded = BASE64_STANDARD.encode(good());
+    let wrapped: Vec<_> = encoded.as_bytes().chunks(76).collect();
+    let wrapped = String::from_utf8(wrapped.join(&b"\r\n"[..])).unwrap();
+    let archive = BASE64_STANDARD.encode(support::pack::gzip(good()));
+    let signature = Key::named("evaluator").sign(b"");
+    let (digits, hex) = (BASE64_STANDARD.encode(signature), hex::encode(signature));
+    for text in [
+        format!("content-transfer-encoding: BASE64\r\n\r\n{wrapped}"),
+        wrapped,
+        format!("posted body={encoded} in 3 ms"),
+        format!("posted {archive}"),
+        json!({"encoding": "base64", "text": encoded}).to_string(),
+        format!("  signature: {digits}"),
+        format!("<sig>{hex}</sig>"),
+        format!("\"signature\"=>\"{digits}\""),
+        format!("{},PASS,{digits}", passing()["schema_id"].as_str().unwrap()),
+    ] {
+        let found = read("a.txt", format!("{text}\n"));
+        assert!(
+            matches!(&found[..], [only] if only.ends_with(DAMAGED)),
+            "{text}: {found:?}"
+        );
+    }
+    for text in [
+        format!("{hex}  release.tar"),
+        format!("integrity sha512-{digits}"),
+        format!(
+            "cursor={}",
+            BASE64_STANDARD.encode(json!({"after": hex}).to_string())
+        ),
+        "Content-Transfer-Encoding: 7bit".to_owned(),
+    ] {
+        assert_eq!(read("a.txt", &text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_token_in_the_wrong_base64_is_rejected_wherever_it_stands() {
+    let key = Key::named("evidence");
+    // Each of its parts needs padding, and has a digit that the two alphabets write differently.
+    let proper = key.jws(
+        &json!({"alg": "EdDSA", "kid": "???>>>?"}),
+        br#"{"a":"???>>>??"}"#,
+    );
+    let parts: Vec<_> = proper.split('.').collect();
+    for part in 0..parts.len() {
+        let padded = format!(
+            "{}{}",
+            parts[part],
+            "=".repeat(3 - (parts[part].len() + 3) % 4)
+        );
+        let standard = BASE64_STANDARD.encode(BASE64_URL_SAFE.decode(&padded).unwrap());
+        for wrong in [&padded, &standard, standard.trim_end_matches('=')] {
+            assert_ne!(wrong, parts[part]);
+            let mut parts = parts.clone();
+            parts[part] = wrong;
+            let token = parts.join(".");
+            for text in [
+                token.clone(),
+                format!("GET /pay?t={token} 200"),
+                json!({"t": token}).to_string(),
+            ] {
+                let found = read("a.log", &text);
+                assert!(
+                    matches!(&found[..], [only] if only.contains("JWS fail envelope.")),
+                    "{text}: {found:?}"
+                );
+            }
+        }
+    }
+    for text in [
+        format!("GET /pay/{proper}/status"),
+        format!("t={proper}+1"),
+        format!("{proper}="),
+        json!({"path": format!("{proper}/status")}).to_string(),
+    ] {
+        let found = read("a.log", &text);
+        assert!(
+            matches!(&found[..], [only] if only.ends_with(" JWS")),
+            "{text}: {found:?}"
+        );
+    }
 }
 
 #[test]

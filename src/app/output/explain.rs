@@ -56,7 +56,8 @@ pub fn list(theme: Theme) -> String {
     page.finish().trim_start().to_owned()
 }
 
-/// Explains the check with this id, every check of a group such as `replay`, or a finding.
+/// Explains the check with this id, every check of a group such as `replay`, a finding, or a
+/// difference that a diagnosis finds.
 pub fn one(theme: Theme, wanted: &str) -> Option<String> {
     let mut page = Page::new(theme);
     let is_wanted = |rule: &Rule| rule.id == wanted || rule.group.id == wanted;
@@ -80,6 +81,13 @@ pub fn one(theme: Theme, wanted: &str) -> Option<String> {
         page.heading(&format!("{wanted}: a finding across receipts"));
         page.words(2, kind.meaning, Tone::Plain);
         page.words(2, kind.advice, Tone::Plain);
+    }
+    if let Some(kind) = crate::difference_kinds()
+        .into_iter()
+        .find(|kind| kind.id == wanted)
+    {
+        page.heading(&format!("{wanted}: a cause that a diagnosis can prove"));
+        page.words(2, &format!("{}.", kind.title), Tone::Plain);
     }
     Some(page.finish().trim_start().to_owned()).filter(|text| !text.is_empty())
 }

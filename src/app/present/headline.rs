@@ -7,7 +7,7 @@ use super::counted;
 use super::theme::{Symbol, Theme, Tone};
 use crate::app::session::Options;
 use crate::json::quoted;
-use crate::{Check, Context, Fact, Grant, Outcome, Replay, Report, Status};
+use crate::{Check, Context, Explanation, Fact, Grant, Outcome, Replay, Report, Status};
 
 /// A longer state is not a word of any vocabulary.
 const MAX_WORD_CHARS: usize = 24;
@@ -49,18 +49,9 @@ pub fn answer(report: &Report) -> String {
 
 fn what_is_wrong(report: &Report, first: &Check) -> String {
     let explanation = report.diagnosis().explanation_of(first.rule);
-    let difference = explanation.and_then(|explanation| explanation.differences.last());
-    let why = match difference {
-        Some(difference) => {
-            difference
-                .title
-                .as_deref()
-                .unwrap_or(difference.kind.title)
-                .to_owned()
-                + "."
-        }
-        None => report.sentence(first),
-    };
+    let why = explanation
+        .and_then(cause)
+        .unwrap_or_else(|| report.sentence(first));
     let sentence = format!("{}. {why}", first.title());
     let verb = if first.outcome == Outcome::Fail {
         "failed"
@@ -71,6 +62,15 @@ fn what_is_wrong(report: &Report, first: &Check) -> String {
         0 | 1 => sentence,
         count => format!("{sentence} {count} checks {verb}."),
     }
+}
+
+fn cause(explanation: &Explanation) -> Option<String> {
+    let gravest = explanation.gravest()?;
+    let title = gravest.title.as_deref().unwrap_or(gravest.kind.title);
+    Some(match explanation.differences.len() - 1 {
+        0 => format!("{title}."),
+        others => format!("{title}, with {}.", counted(others, "other difference")),
+    })
 }
 
 fn who_signed(report: &Report) -> String {

@@ -16,6 +16,8 @@ pub struct Console {
     out: BufWriter<StdoutLock<'static>>,
     /// Whether the reader has gone, as `head` does. The run goes on, so that its exit status is still the verdict's.
     is_closed: bool,
+    /// Whether standard error is a terminal.
+    is_watched: bool,
     started: Instant,
     done: u64,
     bar: Option<ProgressBar>,
@@ -42,6 +44,7 @@ impl Console {
         Self {
             out: BufWriter::with_capacity(64 << 10, io::stdout().lock()),
             is_closed: false,
+            is_watched: io::stderr().is_terminal(),
             started: Instant::now(),
             done: 0,
             bar: None,
@@ -99,7 +102,7 @@ impl Console {
     /// Counts `bytes` more as done. `total` is asked for only if a bar is shown.
     pub fn advance(&mut self, bytes: u64, total: impl FnOnce() -> Option<u64>) -> Result<()> {
         self.done += bytes;
-        if self.bar.is_none() && self.started.elapsed() > PATIENCE && io::stderr().is_terminal() {
+        if self.is_watched && self.bar.is_none() && self.started.elapsed() > PATIENCE {
             self.flush()?;
             let (bar, template) = match total() {
                 Some(total) => (
@@ -122,6 +125,9 @@ impl Console {
 
     /// Runs `gather`, and shows how many bytes it reports if it takes long.
     pub fn while_gathering<T>(&self, gather: impl FnOnce(&(dyn Fn(u64) + Sync)) -> T) -> T {
+        if !self.is_watched {
+            return gather(&|_| {});
+        }
         let started = self.started;
         let bar = ProgressBar::hidden().with_finish(ProgressFinish::AndClear);
         gather(&|bytes| {

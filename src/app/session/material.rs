@@ -17,8 +17,10 @@ use crate::app::input::{
 };
 use crate::{Material, MissingBodies, Pieces, Reach, Recipe, Strays, Unsound, Value};
 
-/// Small files are kept up to this many bytes, so that they are read only once.
-const KEPT_BYTES: usize = 12 << 20;
+/// To open a file of this size again costs a fair part of judging it, so it is kept in memory.
+const KEPT_FILE_BYTES: usize = 4 << 10;
+/// No more than this is kept in all.
+const KEPT_BYTES: usize = 128 << 20;
 
 /// The blocks that hold material and no entry. They need not be read again.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +32,9 @@ pub struct MaterialBlocks {
 
 impl MaterialBlocks {
     pub fn contains(&self, located: &Located) -> bool {
+        if self.checksums.is_empty() {
+            return false;
+        }
         let noted = self.checksums.get(&key_of(located));
         noted.is_some_and(|&noted| noted == self.checksum(located))
     }
@@ -108,7 +113,9 @@ fn preview(inputs: &mut [Input]) -> Vec<bool> {
         // An archive, or UTF-16, does not show its names.
         let is_plain = str::from_utf8(&bytes).is_ok() && memchr::memchr(0, &bytes).is_none();
         let could = !is_plain || Pieces::could_be_in(&bytes);
-        if kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
+        if bytes.len() <= KEPT_FILE_BYTES
+            && kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES
+        {
             input.keep(bytes);
         }
         could

@@ -85,7 +85,7 @@ impl Options {
             Need::Material => "Add its file, or --material.".into(),
             Need::Output => "Add its file, --material or --submitted-output.".into(),
             Need::Recipe(name) => format!("Add --recipe {name}.").into(),
-            Need::NewRecipe => "`counterfoil learn` can draft one for --recipe.".into(),
+            Need::NewRecipe => "`counterfoil learn` can draft a recipe for --recipe.".into(),
         }
     }
 }

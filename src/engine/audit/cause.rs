@@ -41,19 +41,26 @@ impl TimeSpan {
         spans.fold(None, Self::join)
     }
 
-    /// The UTC days in a few characters, such as `13–14 Aug`. The year is there only if it changes.
-    pub fn days(self) -> String {
+    /// The UTC days in a few characters, such as `13–14 Aug`. The year is there only if it changes,
+    /// in this span or in the `whole` that it is part of.
+    pub fn days(self, whole: Self) -> String {
+        let year = if whole.first.format("%Y") == whole.last.format("%Y") {
+            ""
+        } else {
+            " %Y"
+        };
+        let last_day = self.last.format(&format!("%-d %b{year}"));
         let differs = |pattern| self.first.format(pattern) != self.last.format(pattern);
         let (first, last) = if differs("%Y") {
-            ("%b %Y", "%b %Y")
+            ("%b %Y", self.last.format("%b %Y"))
         } else if differs("%m") {
-            ("%-d %b", "%-d %b")
+            ("%-d %b", last_day)
         } else if differs("%d") {
-            ("%-d", "%-d %b")
+            ("%-d", last_day)
         } else {
-            return self.first.format("%-d %b");
+            return last_day;
         };
-        format!("{}–{}", self.first.format(first), self.last.format(last))
+        format!("{}–{last}", self.first.format(first))
     }
 }
 

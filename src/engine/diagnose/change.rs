@@ -17,9 +17,12 @@ use crate::engine::trust::PublicKey;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Hashed(Hashing),
+    /// The format's hash was not taken.
+    Unhashed,
     /// One of the format's own.
     Mistake(&'static Mistake),
     LineEnd(&'static str),
+    LineEndAfterFraming(&'static str),
     /// The member at this pointer was not there.
     Without(String),
     /// The missing member at this pointer had this value.
@@ -44,7 +47,9 @@ impl Change {
         let hints = &puzzle.failed.hints;
         let unedited_if = |applies: bool| applies.then(|| rewrite.clone());
         match self {
-            Self::Hashed(_) | Self::LineEnd(_) => Some(rewrite.clone()),
+            Self::Hashed(_) | Self::Unhashed | Self::LineEnd(_) | Self::LineEndAfterFraming(_) => {
+                Some(rewrite.clone())
+            }
             Self::Mistake(mistake) => unedited_if(hints.mistakes.contains(mistake)),
             Self::PresentedKey => {
                 unedited_if(puzzle.presented.is_some() && !puzzle.failed.trusted.is_empty())
@@ -93,7 +98,8 @@ impl Change {
         match self {
             Self::Hashed(_) => &kinds::SIGNED_DIGEST,
             Self::Mistake(mistake) => mistake.kind,
-            Self::LineEnd(_) => &kinds::TRAILING_NEWLINE,
+            Self::Unhashed => &kinds::SIGNED_BYTES,
+            Self::LineEnd(_) | Self::LineEndAfterFraming(_) => &kinds::TRAILING_NEWLINE,
             Self::Without(_) => &kinds::MEMBER_ADDED,
             Self::Restored(..) => &kinds::MEMBER_REMOVED,
             Self::Block(_) => &kinds::SIGNATURE_BLOCK_SIGNED,
@@ -113,8 +119,13 @@ impl Change {
         Some(match self {
             Self::Hashed(hashing) => says(&format!("The signer signed {}.", hashing.words())),
             Self::Mistake(mistake) => says(&format!("The signer signed {}.", mistake.what)),
-            Self::LineEnd("\n") => says("The signer left a line break (LF) at the end."),
-            Self::LineEnd(_) => says("The signer left a line break (CRLF) at the end."),
+            Self::Unhashed => says("The signer signed the bytes themselves, not their hash."),
+            Self::LineEnd(end) | Self::LineEndAfterFraming(end) => {
+                let name = if *end == "\n" { "LF" } else { "CRLF" };
+                says(&format!(
+                    "The signer left a line break ({name}) at the end."
+                ))
+            }
             Self::Without(pointer) => member(pointer, "was added after signing"),
             Self::Restored(pointer, value) => {
                 let value = value.preview();
@@ -149,7 +160,10 @@ impl Change {
                 layout_words(*style)
             )),
             Self::PresentedKey | Self::Key(_) => key_difference(puzzle, key),
-            Self::Reencoded => says("The signature is right, but is written in another encoding."),
+            Self::Reencoded => says(&format!(
+                "The signature is right, but is written in {}.",
+                puzzle.spelling.as_ref()?
+            )),
         })
     }
 }

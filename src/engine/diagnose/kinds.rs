@@ -40,6 +40,8 @@ pub static PYTHON_NUMBERS: DifferenceKind = kind(
 );
 pub static SIGNED_DIGEST: DifferenceKind =
     kind("signed_digest", "The signer signed a hash", Signer);
+pub static SIGNED_BYTES: DifferenceKind =
+    kind("signed_bytes", "The signer left out the hash", Signer);
 pub static TRAILING_NEWLINE: DifferenceKind =
     kind("trailing_newline", "The signer added a line break", Signer);
 pub static MEMBER_ADDED: DifferenceKind =
@@ -108,6 +110,7 @@ pub static STYLES: [&DifferenceKind; 9] = [
 pub fn difference_kinds() -> Vec<&'static DifferenceKind> {
     let changes = [
         &SIGNED_DIGEST,
+        &SIGNED_BYTES,
         &TRAILING_NEWLINE,
         &MEMBER_ADDED,
         &MEMBER_REMOVED,

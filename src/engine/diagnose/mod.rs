@@ -15,6 +15,7 @@ mod known;
 mod rewrite;
 mod search;
 mod signature;
+mod spelling;
 mod suspects;
 mod unicode;
 

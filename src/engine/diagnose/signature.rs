@@ -1,12 +1,9 @@
 //! One failed signature, and what it takes to try a remedy on it.
 
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use base64::{Engine, alphabet};
-
 use super::change::Change;
 use super::habits::{self, Habits, Writable};
 use super::rewrite::Rewrite;
-use crate::engine::encoding;
+use super::spelling;
 use crate::engine::json::Json;
 use crate::engine::report::{Difference, Explanation, FailedSignature};
 use crate::engine::trust::{Credential, Grant, PublicKey, Signature, Trust, TrustedKey};
@@ -34,6 +31,8 @@ pub struct Puzzle<'a> {
     pub rewrite: Rewrite,
     /// The key in the receipt, unless it is a trusted one.
     pub presented: Option<PublicKey>,
+    /// Words for how the signature is written, if that is not as its format says.
+    pub spelling: Option<String>,
     trust: &'a Trust,
     signature: Signature,
     tree: Option<Json>,
@@ -42,9 +41,9 @@ pub struct Puzzle<'a> {
 impl<'a> Puzzle<'a> {
     /// It is none if the signature cannot be read in any encoding.
     pub fn new(failed: &'a FailedSignature, trust: &'a Trust) -> Option<Self> {
-        let signature = match &failed.signature {
-            Ok(signature) => *signature,
-            Err(spelling) => read_leniently(spelling)?,
+        let (signature, spelling) = match &failed.signature {
+            Ok(signature) => (*signature, None),
+            Err(text) => spelling::read(text).map(|(signature, words)| (signature, Some(words)))?,
         };
         let rewrite = match &failed.hints.written_from {
             Some((value, style)) => Rewrite::Members(Writable {
@@ -62,6 +61,7 @@ impl<'a> Puzzle<'a> {
             failed,
             rewrite,
             presented,
+            spelling,
             trust,
             signature,
             tree,
@@ -152,7 +152,11 @@ impl<'a> Puzzle<'a> {
             Some(Change::Hashed(hashing)) => {
                 hashing.of(&self.failed.statement.framing.preimage(&text))
             }
-            Some(Change::Mistake(mistake)) => (mistake.message)(&text),
+            Some(Change::Unhashed) => self.failed.statement.framing.preimage(&text).into_owned(),
+            Some(Change::Mistake(mistake)) => (mistake.message)(&text, &self.message(&text)),
+            Some(Change::LineEndAfterFraming(end)) => {
+                [&self.message(&text), end.as_bytes()].concat()
+            }
             Some(Change::LineEnd(end)) => self.message(&[&text, end.as_bytes()].concat()),
             _ => self.message(&text),
         };
@@ -191,7 +195,12 @@ impl<'a> Puzzle<'a> {
         match &remedy.change {
             Some(Change::LineEnd(end)) => explanation.as_signed.extend(end.bytes()),
             // The text is the same, so the diff is of the messages.
-            Some(Change::Hashed(_) | Change::Mistake(_)) => {
+            Some(
+                Change::Hashed(_)
+                | Change::Unhashed
+                | Change::Mistake(_)
+                | Change::LineEndAfterFraming(_),
+            ) => {
                 explanation.as_it_is = self.failed.statement.message().into_owned();
                 explanation.as_signed = message.clone();
             }
@@ -243,23 +252,4 @@ impl<'a> Puzzle<'a> {
             message,
         }
     }
-}
-
-/// Reads a signature in any encoding that people use for one.
-fn read_leniently(spelling: &str) -> Option<Signature> {
-    let text: String = spelling.rsplit(':').next()?.split_whitespace().collect();
-    let config = GeneralPurposeConfig::new()
-        .with_decode_padding_mode(DecodePaddingMode::Indifferent)
-        .with_decode_allow_trailing_bits(true);
-    let base64 = |alphabet| GeneralPurpose::new(alphabet, config).decode(&text).ok();
-    let readings = [
-        const_hex::decode(&text).ok(),
-        base64(&alphabet::STANDARD),
-        base64(&alphabet::URL_SAFE),
-        encoding::base58(&text),
-    ];
-    readings
-        .into_iter()
-        .flatten()
-        .find_map(|bytes| Signature::from_slice(&bytes))
 }

@@ -15,8 +15,10 @@ pub fn changes(puzzle: &Puzzle, limit: usize) -> Vec<Change> {
     let hints = &puzzle.failed.hints;
     let mut changes = vec![Change::PresentedKey];
     changes.extend(hints.mistakes.iter().map(Change::Mistake));
+    changes.push(Change::Unhashed);
     changes.extend(Hashing::ALL.map(Change::Hashed));
     changes.extend(["\n", "\r\n"].map(Change::LineEnd));
+    changes.extend(["\n", "\r\n"].map(Change::LineEndAfterFraming));
     for vocabulary in &hints.vocabularies {
         let words = vocabulary.words.iter();
         changes.extend(words.map(|word| Change::Word(vocabulary.pointer.clone(), word.clone())));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::formats::{Context, Handler, Receipt, Source, unknown};
+use crate::engine::formats::{Context, Handler, Likeness, Receipt, Source, unknown};
 use crate::engine::json::{self, Json};
 use crate::engine::read::{ReadError, decode_text};
 use crate::engine::records::{Position, Record};
@@ -27,7 +27,7 @@ pub(super) enum EntryKind {
     /// It has so many entries under such long names that their pointers would fill the memory.
     Sprawling(Receipt),
     /// It is text that looks like part of a receipt.
-    Damaged(Arc<str>),
+    Lookalike(Arc<str>, Likeness),
     /// It should have been JSON.
     Unreadable(Arc<[u8]>, Box<ReadError>),
 }
@@ -39,7 +39,7 @@ impl EntryKind {
             | Self::Unsupported(receipt)
             | Self::NoReceipt(receipt)
             | Self::Sprawling(receipt) => Some(receipt),
-            Self::Damaged(_) | Self::Unreadable(..) => None,
+            Self::Lookalike(..) | Self::Unreadable(..) => None,
         }
     }
 
@@ -57,7 +57,7 @@ impl EntryKind {
             | Self::Unsupported(receipt)
             | Self::NoReceipt(receipt)
             | Self::Sprawling(receipt) => Some(receipt),
-            Self::Damaged(_) | Self::Unreadable(..) => None,
+            Self::Lookalike(..) | Self::Unreadable(..) => None,
         }
     }
 }
@@ -93,7 +93,9 @@ impl Entry {
             }
             EntryKind::NoReceipt(receipt) => unknown::check_no_receipt(&mut checklist, receipt),
             EntryKind::Sprawling(receipt) => unknown::check_sprawling(&mut checklist, receipt),
-            EntryKind::Damaged(text) => unknown::check_damaged(&mut checklist, text),
+            EntryKind::Lookalike(text, likeness) => {
+                unknown::check_lookalike(&mut checklist, text, *likeness)
+            }
             EntryKind::Unreadable(bytes, error) => {
                 unknown::check_unreadable(&mut checklist, bytes, error)
             }
@@ -127,7 +129,7 @@ impl Entry {
     /// What an [`Audit`](crate::Audit) keeps of this entry's report.
     pub fn record(&self, report: &Report, position: Position) -> Record {
         let text = || match &self.kind {
-            EntryKind::Damaged(text) => text.as_bytes().to_vec(),
+            EntryKind::Lookalike(text, _) => text.as_bytes().to_vec(),
             EntryKind::Unreadable(bytes, _) => bytes.to_vec(),
             kind => kind
                 .receipt()
@@ -147,7 +149,7 @@ impl Entry {
     pub(in crate::engine) fn has_text(&self, test: &dyn Fn(&str) -> bool) -> bool {
         let in_bytes = |bytes: &[u8]| bytes.utf8_chunks().any(|chunk| test(chunk.valid()));
         match &self.kind {
-            EntryKind::Damaged(text) => test(text),
+            EntryKind::Lookalike(text, _) => test(text),
             EntryKind::Unreadable(bytes, _) => in_bytes(bytes),
             EntryKind::Known(handler, receipt) => match handler.decoded_payload(&receipt.value) {
                 Some(payload) => {

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::ambiguity::mark_ambiguous;
 use super::entry::{Entry, EntryKind};
 use crate::engine::formats::envelope::could_contradict;
-use crate::engine::formats::unknown::may_be_a_damaged_receipt;
+
 use crate::engine::formats::{
-    Class, Enclosure, Handler, Level, MAX_STRING_DEPTH, Medium, Receipt, SearchScope, Setting,
-    Source, Surroundings, Token, classify, tokens_in,
+    Class, Enclosure, Handler, Level, Likeness, MAX_STRING_DEPTH, Medium, Receipt, SearchScope,
+    Setting, Source, Surroundings, Token, classify, tokens_in,
 };
 use crate::engine::json::{Json, Path};
 use crate::engine::read::{Fragment, MAX_DOCUMENT_BYTES, scan_text};
@@ -291,10 +291,13 @@ impl EntrySearch {
                 self.push_text(EntryKind::Known(handler, Receipt::whole(source)), pointer());
             }
         }
-        if setting.scope == SearchScope::AllThatLooksSigned
-            && (is_damaged || may_be_a_damaged_receipt(leftover))
-        {
-            self.push_text(EntryKind::Damaged(leftover.trim_end().into()), pointer());
+        if setting.scope != SearchScope::AllThatLooksSigned {
+            return;
+        }
+        let damaged = is_damaged.then_some(Likeness::Damaged);
+        if let Some(likeness) = damaged.or_else(|| Likeness::of(text, stretch)) {
+            let kind = EntryKind::Lookalike(leftover.trim_end().into(), likeness);
+            self.push_text(kind, pointer());
         }
     }
 

@@ -29,7 +29,7 @@ pub static JSON: Rule = Rule {
     id: "envelope.json",
     group: &ENVELOPE,
     title: "Strict JSON",
-    problem: "Damaged JSON",
+    problem: "Not JSON",
     text: "It is strict JSON of at most 127 levels, with no lone surrogate and no number beyond a double.",
     source: "RFC 8259",
     advice: "The file is damaged, or is not a receipt. Get it again.",

@@ -13,6 +13,7 @@ mod classify;
 mod context;
 pub mod envelope;
 mod fields;
+mod likeness;
 mod receipt;
 mod signature_only;
 pub mod unknown;
@@ -23,6 +24,7 @@ pub use context::{Context, GivenKey};
 pub use continuity::{BindingsError, Exhibit, Material, MissingBodies, Pieces, Provenance, Reach};
 pub use eza::{Profile, ProfileError};
 pub use jws::{Token, tokens_in};
+pub use likeness::Likeness;
 pub use receipt::{Enclosure, Receipt, Source, Surroundings};
 pub use recipe::{Draft, NoDraft, Recipe, RecipeError, Sample, learn};
 
@@ -89,8 +91,8 @@ pub fn finding_kinds() -> Vec<&'static FindingKind> {
 
 /// The kinds of difference that only one format's diagnosis can find.
 pub fn own_difference_kinds() -> Vec<&'static DifferenceKind> {
-    let mut kinds = sar::difference_kinds().to_vec();
-    kinds.extend(eza::MISTAKES.iter().map(|mistake| mistake.kind));
+    let mistakes = jws::MISTAKES.iter().chain(&eza::MISTAKES);
+    let mut kinds: Vec<_> = mistakes.map(|mistake| mistake.kind).collect();
     kinds.push(&eza::LINE_ENDS_CHANGED);
     kinds.dedup();
     kinds

@@ -2,8 +2,7 @@
 //! pass in silence.
 
 use super::envelope::{self, ENCODING, JSON, Limits, SIZE};
-use super::{Context, Receipt, Recipe, is_known_receipt, telling_names};
-use crate::engine::encoding::any_byte;
+use super::{Context, Likeness, Receipt, Recipe, is_known_receipt};
 use crate::engine::json::{Json, Object};
 use crate::engine::read::ReadError;
 use crate::engine::report::{Checklist, Document, Evidence, FILE, Format, Need, Outcome, Rule};
@@ -46,41 +45,6 @@ pub fn looks_signed(object: &Object, recipes: &[Recipe]) -> bool {
         names_a_signature(name)
             && (name == "signature" || name == "sig" || value.any(&could_be_a_signature))
             && !value.any(&|inner| is_known_receipt(inner, recipes))
-    })
-}
-
-/// Whether text that is not JSON has one of a receipt's names in quotes, and then a colon.
-pub fn may_be_a_damaged_receipt(text: &str) -> bool {
-    const QUOTES: [&str; 13] = [
-        "\"", "'", "`", "\u{201c}", "\u{201d}", "\u{2018}", "\u{2019}", "&quot;", "&#34;", "&#39;",
-        "\\u0022", "\\x22", "%22",
-    ];
-    // Every one of the quotes starts with such a byte, and most strings have none.
-    let may_start_a_quote =
-        |byte: u8| matches!(byte, b'"' | b'\'' | b'`' | b'&' | b'\\' | b'%' | 0xe2);
-    if !any_byte(text, may_start_a_quote) {
-        return false;
-    }
-    let is_a_member = |start: usize, name: &str| {
-        if !QUOTES.iter().any(|quote| text[..start].ends_with(quote)) {
-            return false;
-        }
-        let closing = &text[start + name.len()..];
-        let mut rest = closing;
-        while let Some(after) = QUOTES
-            .iter()
-            .chain(&["\\"])
-            .find_map(|quote| rest.strip_prefix(quote))
-        {
-            rest = after;
-        }
-        let after = rest.trim_start();
-        rest.len() < closing.len() && (after.starts_with(':') || after.starts_with("%3A"))
-    };
-    // All of the names start with one of these letters.
-    memchr::memchr2_iter(b's', b'p', text.as_bytes()).any(|start| {
-        let mut names = telling_names().into_iter();
-        names.any(|name| text[start..].starts_with(name) && is_a_member(start, name))
     })
 }
 
@@ -130,12 +94,30 @@ pub fn check_sprawling(checklist: &mut Checklist, receipt: &Receipt) {
 }
 
 /// For text that is not JSON, yet looks like part of a receipt.
-pub fn check_damaged(checklist: &mut Checklist, text: &str) {
-    let evidence = Evidence::says(
-        "This text may be a receipt that was cut or rewritten, so it cannot be checked.",
-    )
-    .advise("Get the receipt as it was issued, from the program that wrote this text.")
-    .at_bytes(FILE, 0..text.len());
+pub fn check_lookalike(checklist: &mut Checklist, text: &str, likeness: Likeness) {
+    const GET_THE_ORIGINAL: &str =
+        "Get the receipt as it was issued, from the program that wrote this text.";
+    let (title, message, advice) = match likeness {
+        Likeness::Damaged => (
+            JSON.problem,
+            "This text may be a receipt that was cut or rewritten, so it cannot be checked.",
+            GET_THE_ORIGINAL,
+        ),
+        Likeness::Encoded => (
+            "Base64 was not opened",
+            "Here is an attachment, or other text in base64, that may hold a receipt.",
+            "Save the attachment, or decode the text, and give that as a file.",
+        ),
+        Likeness::NotJson => (
+            "A signature outside JSON",
+            "This text seems to have a signature, but only a receipt in JSON can be checked.",
+            GET_THE_ORIGINAL,
+        ),
+    };
+    checklist.facts.cause_title = Some((&JSON, title));
+    let evidence = Evidence::says(message)
+        .advise(advice)
+        .at_bytes(FILE, 0..text.len());
     stop_at(checklist, &JSON, Outcome::Blocked, evidence);
     checklist.show(|| Document::plain(FILE, "File bytes", None, text.into()));
 }

@@ -1,6 +1,6 @@
 //! serde_json reads the text, and one visitor builds the tree.
 
-use std::fmt;
+use std::{fmt, mem};
 
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -79,11 +79,9 @@ impl SyntaxError {
 pub fn parse(text: &str) -> Result<Json, SyntaxError> {
     let mut parser = serde_json::Deserializer::from_str(text);
     let mut builder = Builder::new();
-    let parsed = builder
-        .deserialize(&mut parser)
-        .and_then(|value| parser.end().map(|()| value));
-    let value = parsed.map_err(|error| SyntaxError::new(&error, text.as_bytes()))?;
-    Ok(builder.finish(value, text))
+    let parsed = builder.deserialize(&mut parser).and_then(|()| parser.end());
+    parsed.map_err(|error| SyntaxError::new(&error, text.as_bytes()))?;
+    Ok(builder.finish(text))
 }
 
 /// Parses the value that `text` starts with, and says where it ends.
@@ -91,9 +89,9 @@ pub fn parse_prefix(text: &str) -> Result<(Json, usize), SyntaxError> {
     let mut parser = serde_json::Deserializer::from_str(text);
     let mut builder = Builder::new();
     let parsed = builder.deserialize(&mut parser);
-    let value = parsed.map_err(|error| SyntaxError::new(&error, text.as_bytes()))?;
+    parsed.map_err(|error| SyntaxError::new(&error, text.as_bytes()))?;
     let end = parser.into_iter::<IgnoredAny>().byte_offset();
-    Ok((builder.finish(value, &text[..end]), end))
+    Ok((builder.finish(&text[..end]), end))
 }
 
 /// Says where the value that `bytes` start with ends, without building it.
@@ -103,9 +101,15 @@ pub fn skip_value(bytes: &[u8]) -> Result<usize, SyntaxError> {
     Ok(parser.into_iter::<IgnoredAny>().byte_offset())
 }
 
+/// A value with its name, if it is a member.
+type Slot = (Text, Json);
+
+const EMPTY_SLOT: Slot = (Text::const_new(""), Json::Null);
+
+/// It puts each value into the last slot, which is quicker than returning it through serde.
 struct Builder {
-    /// The members of the objects that are still open. Each then gets one allocation of its size.
-    members: Vec<(Text, Json)>,
+    /// One for the whole value, and one for each child of an array or an object that is still open.
+    slots: Vec<Slot>,
     values: usize,
     has_doubtful_float: bool,
 }
@@ -117,14 +121,26 @@ fn may_be_an_integer(float: f64) -> bool {
 
 impl Builder {
     fn new() -> Self {
+        let mut slots = Vec::with_capacity(20);
+        slots.push(EMPTY_SLOT);
         Self {
-            members: Vec::with_capacity(16),
+            slots,
             values: 0,
             has_doubtful_float: false,
         }
     }
 
-    fn finish(&self, value: Json, text: &str) -> Json {
+    #[inline]
+    fn put<E>(&mut self, value: Json) -> Result<(), E> {
+        if let Some((_, slot)) = self.slots.last_mut() {
+            // It holds null, so there is nothing to drop.
+            mem::forget(mem::replace(slot, value));
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, text: &str) -> Json {
+        let (_, value) = self.slots.swap_remove(0);
         if self.has_doubtful_float {
             return with_exact_integers(&value, &Span::of(text), text);
         }
@@ -148,10 +164,10 @@ fn with_exact_integers(value: &Json, span: &Span, text: &str) -> Json {
 }
 
 impl<'de> DeserializeSeed<'de> for &mut Builder {
-    type Value = Json;
+    type Value = ();
 
     #[inline]
-    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<Json, D::Error> {
+    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
         // The outermost value is not one of those in it.
         if self.values > MAX_VALUES {
             return Err(SyntaxError::too_many_values());
@@ -162,54 +178,81 @@ impl<'de> DeserializeSeed<'de> for &mut Builder {
 }
 
 impl<'de> Visitor<'de> for &mut Builder {
-    type Value = Json;
+    type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("a JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<Json, E> {
-        Ok(Json::Null)
+    fn visit_unit<E>(self) -> Result<(), E> {
+        self.put(Json::Null)
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
-        Ok(Json::Bool(value))
+    fn visit_bool<E>(self, value: bool) -> Result<(), E> {
+        self.put(Json::Bool(value))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
-        Ok(Json::Number(Number::integer(value.into())))
+    fn visit_u64<E>(self, value: u64) -> Result<(), E> {
+        self.put(Json::Number(Number::integer(value.into())))
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
-        Ok(Json::Number(Number::integer(value.into())))
+    fn visit_i64<E>(self, value: i64) -> Result<(), E> {
+        self.put(Json::Number(Number::integer(value.into())))
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
+    fn visit_f64<E>(self, value: f64) -> Result<(), E> {
         self.has_doubtful_float |= may_be_an_integer(value);
-        Ok(Json::Number(Number::float(value)))
+        self.put(Json::Number(Number::float(value)))
     }
 
     #[inline]
-    fn visit_str<E>(self, text: &str) -> Result<Json, E> {
-        Ok(Json::from(text))
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        self.put(Json::from(text))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Json, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<(), A::Error> {
         let mut elements = Vec::new();
-        while let Some(element) = sequence.next_element_seed(&mut *self)? {
-            elements.push(element);
+        let own = self.slots.len() - 1;
+        // The array's own slot holds each element in turn.
+        while sequence.next_element_seed(&mut *self)?.is_some() {
+            elements.push(mem::replace(&mut self.slots[own].1, Json::Null));
         }
-        Ok(Json::Array(elements.into()))
+        self.put(Json::Array(elements.into()))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Json, A::Error> {
-        let first = self.members.len();
-        while let Some(name) = map.next_key::<Text>()? {
-            let value = map.next_value_seed(&mut *self)?;
-            self.members.push((name, value));
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let first = self.slots.len();
+        while map.next_key_seed(NewMember(&mut self.slots))?.is_some() {
+            map.next_value_seed(&mut *self)?;
         }
-        Ok(Json::Object(Object::new(
-            self.members.drain(first..).collect(),
-        )))
+        let members = self.slots.split_off(first);
+        self.put(Json::Object(Object::new(members)))
+    }
+}
+
+/// Reads a member's name into a new slot.
+struct NewMember<'a>(&'a mut Vec<Slot>);
+
+impl<'de> DeserializeSeed<'de> for NewMember<'_> {
+    type Value = ();
+
+    #[inline]
+    fn deserialize<D: de::Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
+        parser.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for NewMember<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a name")
+    }
+
+    #[inline]
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        let (name, _) = self.0.push_mut(EMPTY_SLOT);
+        name.push_str(text);
+        Ok(())
     }
 }

@@ -81,7 +81,9 @@ impl Traits {
         let facts = &report.facts;
         let summary = Summary::of(report);
         if let Some((rule, words)) = facts.cause_title
-            && summary.first_problem == Some((rule, Outcome::Fail))
+            && summary
+                .first_problem
+                .is_some_and(|(first, outcome)| first == rule && outcome > Outcome::Warn)
         {
             cause_title = Some(words.to_owned());
         }

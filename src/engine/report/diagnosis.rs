@@ -55,20 +55,24 @@ pub struct Explanation {
 }
 
 impl Explanation {
+    /// The difference that matters most. Of equals, it is the first.
+    pub fn gravest(&self) -> Option<&Difference> {
+        let last_first = self.differences.iter().rev();
+        last_first.max_by_key(|difference| difference.kind.blame)
+    }
+
     /// What to do about it.
     pub fn advice(&self) -> &'static str {
-        let blame = self
-            .differences
-            .iter()
-            .map(|difference| difference.kind.blame)
-            .max();
-        match blame {
+        match self.gravest().map(|difference| difference.kind.blame) {
             Some(Blame::Key(advice)) => advice,
             _ if self.key.is_some() && !self.key_is_trusted => {
                 "Do not rely on it. Get the signer's key from a source that you trust."
             }
             Some(Blame::Edit) => "Do not rely on it. Ask who could change it after it was signed.",
             Some(Blame::Storage) => "Get the original, and store it byte for byte.",
+            Some(Blame::Signer) if self.key.is_some() && self.as_it_is != self.as_signed => {
+                "Ask the signer to issue it again, signed over what `counterfoil bytes` prints."
+            }
             Some(Blame::Signer) | None => {
                 "Ask the signer to mend their program and issue it again."
             }

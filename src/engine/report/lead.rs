@@ -96,7 +96,8 @@ pub struct Mistake {
     pub kind: &'static DifferenceKind,
     /// The words that follow "The signer signed".
     pub what: &'static str,
-    pub message: fn(&[u8]) -> Vec<u8>,
+    /// From the text and the right message, it makes the wrong one.
+    pub message: fn(&[u8], &[u8]) -> Vec<u8>,
 }
 
 impl PartialEq for Mistake {

@@ -73,6 +73,7 @@ fn a_private_seed_that_was_given_as_the_key() {
 
 #[test]
 fn other_encodings() {
+    let mut log = Log::default();
     let text = canonical(&passing());
     let signature = Key::named("evaluator").sign(text.as_bytes());
     let standard = BASE64_STANDARD.encode(signature);
@@ -80,11 +81,14 @@ fn other_encodings() {
         standard.replace('=', ""),
         format!("base64url:{}", BASE64_URL_SAFE.encode(signature)),
         hex::encode_upper(signature),
+        format!("b'{standard}'"),
+        BASE64_STANDARD.encode([&signature, text.as_bytes()].concat()),
         standard + "\n",
     ] {
         let receipt = with(&evaluated(&passing()), "/signature/signature", spelling);
-        Log::default().expect(receipt, &trusting(), "signature_reencoded", text.as_bytes());
+        log.expect(receipt, &trusting(), "signature_reencoded", text.as_bytes());
     }
+    insta::assert_snapshot!(log.0);
 
     let loose = with_spaces(&text);
     let spelling = hex::encode(Key::named("evaluator").sign(loose.as_bytes()));

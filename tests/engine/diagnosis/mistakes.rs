@@ -1,5 +1,6 @@
 //! Signers who sign other bytes than they should.
 
+use base64::prelude::{BASE64_URL_SAFE, BASE64_URL_SAFE_NO_PAD, Engine};
 use serde_json::Value;
 use sha2::{Digest, Sha256, Sha512};
 use support::mint::*;
@@ -153,6 +154,29 @@ fn more_than_the_core() {
     ] {
         let receipt = Key::named("evaluator").record_over(&core, &message);
         log.expect(receipt, &trusting(), "signed_digest", &message);
+    }
+    insta::assert_snapshot!(log.0);
+}
+
+#[test]
+fn a_tokens_signing_input() {
+    let mut log = Log::default();
+    let parts = [r#"{"alg":"EdDSA" }"#, r#"{"sub":"INV-12"}"#];
+    let [header, payload] = parts.map(|part| BASE64_URL_SAFE_NO_PAD.encode(part));
+    let padded = parts.map(|part| BASE64_URL_SAFE.encode(part));
+    for (ids, message) in [
+        ("other_signing_input", parts[1].to_owned()),
+        ("other_signing_input", payload.clone()),
+        ("other_signing_input", parts.join(".")),
+        ("other_signing_input", padded.join(".")),
+        ("trailing_newline", format!("{header}.{payload}\n")),
+    ] {
+        let signature = Key::named("evidence").sign(message.as_bytes());
+        let token = format!(
+            "{header}.{payload}.{}",
+            BASE64_URL_SAFE_NO_PAD.encode(signature)
+        );
+        log.expect(token, &trusting(), ids, message.as_bytes());
     }
     insta::assert_snapshot!(log.0);
 }

@@ -6,7 +6,7 @@ use crate::app::case::Review;
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::table::Cell;
 use crate::app::present::theme::{Theme, Tone, finding_look, status_look};
-use crate::json::Json;
+
 use crate::{Exhibit, Fact, Mark, Outcome, Row, Status, Subject, Time};
 
 /// No cell is wider than this, so no more of a long value is laid out.
@@ -74,8 +74,11 @@ pub fn time(theme: Theme, row: Row, pattern: &str) -> Cell {
 }
 
 /// Such as `13–14 Aug`.
-pub fn days(theme: Theme, span: Option<crate::TimeSpan>) -> Cell {
-    let days = span.map(crate::TimeSpan::days).unwrap_or_default();
+pub fn days(set: &Examination, theme: Theme, span: Option<crate::TimeSpan>) -> Cell {
+    let days = span
+        .zip(set.audit.span())
+        .map(|(span, whole)| span.days(whole));
+    let days = days.unwrap_or_default();
     text(
         theme,
         &if theme.ascii {
@@ -154,21 +157,8 @@ pub fn about_entry(set: &Examination, theme: Theme, row: Row) -> Cell {
     )]
 }
 
-/// What an action is about: the plain values in the innermost piece that its digests lead to.
+/// What an action is about.
 pub fn about(theme: Theme, exhibits: &[Exhibit]) -> Cell {
-    let Some(innermost) = exhibits
-        .iter()
-        .rfind(|exhibit| exhibit.outcome == Outcome::Pass)
-    else {
-        return Vec::new();
-    };
-    let values = innermost
-        .value
-        .children()
-        .take(MAX_CHARS)
-        .filter_map(|(_, value)| match value {
-            Json::String(value) => text(theme, value, Tone::Plain).pop(),
-            _ => None,
-        });
-    theme.separated(values.collect::<Vec<Span>>())
+    let words = Exhibit::gist(exhibits).take(MAX_CHARS);
+    theme.separated(words.flat_map(|words| text(theme, words, Tone::Plain)))
 }

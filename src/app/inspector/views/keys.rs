@@ -67,7 +67,7 @@ fn signers(key: &KeyUse, shorten: fn(&str) -> &str) -> String {
     names.join(", ")
 }
 
-fn cells(theme: Theme, key: &KeyUse) -> Vec<Cell> {
+fn cells(set: &Examination, theme: Theme, key: &KeyUse) -> Vec<Cell> {
     let outcome = outcome(key);
     let standing_tone = if outcome == Outcome::Pass {
         Tone::Plain
@@ -91,7 +91,7 @@ fn cells(theme: Theme, key: &KeyUse) -> Vec<Cell> {
         cells::claimed(theme, &names, key.authentic > 0 || names.is_empty()),
         cells::text(theme, &grouped(key.count), Tone::Plain),
         cells::text(theme, &failed, Tone::Bad),
-        cells::days(theme, key.span),
+        cells::days(set, theme, key.span),
         cells::text(
             theme,
             key.origin.as_deref().unwrap_or_default(),
@@ -142,7 +142,7 @@ impl Page for KeysPage {
         self.keys = set.audit.keys(&set.session.context.trust);
     }
 
-    fn draw(&mut self, _: &Examination, theme: Theme, area: Rect, buffer: &mut Buffer) {
+    fn draw(&mut self, set: &Examination, theme: Theme, area: Rect, buffer: &mut Buffer) {
         let columns = vec![
             Column::new("", Fit::Whole),
             Column::new("key", Fit::Whole),
@@ -158,7 +158,7 @@ impl Page for KeysPage {
             is_focused: true,
             ..Pane::default()
         };
-        let row = |index: usize| cells(theme, &self.keys[index]);
+        let row = |index: usize| cells(set, theme, &self.keys[index]);
         let listing = Listing {
             pane,
             columns,

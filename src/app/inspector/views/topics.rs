@@ -29,7 +29,7 @@ pub fn cause_cells(set: &Examination, theme: Theme, cause: &Cause) -> Vec<Cell> 
         signer
             .map(|signer| cells::claimed(theme, signer, cause.is_authentic))
             .unwrap_or_default(),
-        cells::days(theme, cause.span),
+        cells::days(set, theme, cause.span),
         cells::mark(theme, set.reviews.of_cause(cause)),
     ]
 }
@@ -118,7 +118,7 @@ fn whereabouts(set: &Examination, cause: &Cause) -> String {
     if set.file_of(first) == set.file_of(last) {
         format!("In {}{when}.", name(first))
     } else {
-        format!("In {} to {}{when}.", name(first), name(last))
+        format!("First in {} and last in {}{when}.", name(first), name(last))
     }
 }
 
@@ -136,10 +136,17 @@ pub fn period_details(theme: Theme, period: Period) -> Details {
     details
 }
 
-/// How far replays and hash chains got, if there are any.
+/// How many of the rows are causes of failure, and how far replays and hash chains got.
 pub fn extent(set: &Examination, theme: Theme) -> Cell {
     let tally = &set.totals.tally;
     let mut parts = Vec::new();
+    let is_a_failure = |cause: &&Cause| matches!(cause.kind, CauseKind::Problem(_));
+    let mut causes = set.audit.causes();
+    causes.retain(|cause| set.lists_cause(cause));
+    let failures = causes.iter().copied().filter(is_a_failure).count();
+    if 0 < failures && failures < causes.len() {
+        parts.push(format!("{} of failure", counted(failures, "cause")));
+    }
     let replayable = tally.count(|summary| summary.replay.is_some());
     if replayable > 0 {
         let reproduced = grouped(tally.with_replay(Replay::Reproduced));

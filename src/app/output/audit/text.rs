@@ -279,10 +279,7 @@ fn section(page: &mut Page, heading: &str, rows: impl Iterator<Item = String>) {
 
 fn more(page: &mut Page, indent: usize, count: usize) {
     if count > 0 {
-        let words = format!(
-            "and {} more, which the JSON or the CSV lists",
-            grouped(count)
-        );
+        let words = format!("and {} more, which the JSON report lists", grouped(count));
         page.words(indent, &words, Tone::Dim);
     }
 }

@@ -59,7 +59,7 @@ static PRESENTED: Rule = Rule {
     id: "signature.presented_key",
     group: &SIGNATURE,
     title: "Presents the right key",
-    problem: "Presents another key",
+    problem: "Presented key is wrong",
     text: "signature.public_key is an Ed25519 key that is trusted for this signer, and is the one that verifies.",
     source: cite::KEYS,
     advice: "Never adopt a key from a receipt. Ask the signer whether they changed keys.",
@@ -170,13 +170,13 @@ fn check_key_id(checklist: &mut Checklist, fields: Fields, signer: Option<&Json>
 
 fn check_presented_key(checklist: &mut Checklist, fields: Fields, attempt: &Attempt) {
     let Some(presented) = attempt.request.self_check.presented_key() else {
-        return fields.require_text(
-            checklist,
-            &PRESENTED,
-            "public_key",
-            "an Ed25519 key in base64 SPKI",
-            |_| false,
-        );
+        if fields.object.text("public_key").is_none() {
+            return checklist.block(&PRESENTED, &MEMBERS);
+        }
+        let evidence = fields
+            .misfit("public_key", "an Ed25519 key in base64 SPKI")
+            .advise("Ask the signer for the base64 of the key's SPKI DER, which starts MCowBQ.");
+        return checklist.record(&PRESENTED, Outcome::Fail, evidence);
     };
     if !attempt.has_key() {
         return checklist.block(&PRESENTED, &KEY);

@@ -37,21 +37,21 @@ pub static MISTAKES: [Mistake; 4] = [
     Mistake {
         kind: &MISSING_PREFIX,
         what: "the payload alone, without the prefix",
-        message: <[u8]>::to_vec,
+        message: |payload, _| payload.to_vec(),
     },
     Mistake {
         kind: &MISSING_SEPARATOR,
         what: "the prefix and the payload without the zero byte between them",
-        message: |payload| [&PREFIX[..PREFIX.len() - 1], payload].concat(),
+        message: |payload, _| [&PREFIX[..PREFIX.len() - 1], payload].concat(),
     },
     Mistake {
         kind: &SIGNED_HEX_TEXT,
         what: "the payload's hex digits, not its bytes",
-        message: |payload| [PREFIX, hex::encode(payload).as_bytes()].concat(),
+        message: |payload, _| [PREFIX, hex::encode(payload).as_bytes()].concat(),
     },
     Mistake {
         kind: &SIGNED_HEX_TEXT,
         what: "the payload's hex digits alone, not the prefix and its bytes",
-        message: |payload| hex::encode(payload).into_bytes(),
+        message: |payload, _| hex::encode(payload).into_bytes(),
     },
 ];

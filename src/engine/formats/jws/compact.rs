@@ -9,6 +9,8 @@ use crate::engine::json::{self, Json};
 const SHORTEST_HEADER: usize = 14;
 /// How many places inside one word are tried as a token's start. It keeps the search linear.
 const MAX_STARTS: usize = 4;
+/// The length of an Ed25519 signature in base64url.
+const SIGNATURE_CHARS: usize = 86;
 
 /// Text that starts as a compact JWS does.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,8 +21,26 @@ pub enum Token {
     Damaged,
 }
 
+fn is_proper_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'_' | b'.')
+}
+
+/// A signer that pads, or takes the standard alphabet, writes these too. Its token must be
+/// rejected, and not passed over.
+const STRAY_DIGITS: [char; 3] = ['=', '+', '/'];
+
 fn is_token_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() | matches!(byte, b'-' | b'_' | b'.' | b'=')
+    is_proper_byte(byte) | matches!(byte, b'=' | b'+' | b'/')
+}
+
+/// The `alg` in the header that `text` starts with.
+fn algorithm(text: &str) -> Option<Json> {
+    let header = text.split('.').next()?;
+    if header.len() < SHORTEST_HEADER {
+        return None;
+    }
+    let header = json::parse(str::from_utf8(&any_base64(header)?).ok()?).ok()?;
+    header.get("alg").cloned()
 }
 
 impl Token {
@@ -29,11 +49,14 @@ impl Token {
         if !text.starts_with(['e', 'I', 'C', 'D']) || any_byte(text, |byte| !is_token_byte(byte)) {
             return None;
         }
-        let (header, rest) = text
-            .split_once('.')
-            .filter(|(header, _)| header.len() >= SHORTEST_HEADER)?;
-        let header = json::parse(str::from_utf8(&any_base64(header)?).ok()?).ok()?;
-        let is_ed25519 = super::is_ed25519(header.get("alg")?);
+        let (_, rest) = text.split_once('.')?;
+        // What follows a whole signature, as in a URL's path, is not part of it.
+        let (_, signature) = rest.split_once('.').unwrap_or_default();
+        let stray = memchr::memchr2(b'+', b'/', signature.as_bytes());
+        if stray.is_some_and(|at| at >= SIGNATURE_CHARS) {
+            return None;
+        }
+        let is_ed25519 = super::is_ed25519(&algorithm(text)?);
         let has_three_parts = memchr::memchr_iter(b'.', rest.as_bytes()).count() == 1;
         match (has_three_parts, is_ed25519) {
             (true, true) => Some(Self::Ed25519),
@@ -51,28 +74,61 @@ impl Token {
 
 /// Each token in some text, with its place.
 pub fn tokens_in(text: &str) -> Vec<(Range<usize>, Token)> {
-    // In text, `=` more likely stands before a token than in it.
-    let is_inside = |byte: &&u8| is_token_byte(**byte) && **byte != b'=';
-    let bytes = text.as_bytes();
     let mut tokens = Vec::new();
     let mut from = 0;
-    while let Some(distance) = memchr::memchr(b'.', &bytes[from..]) {
+    while let Some(distance) = memchr::memchr(b'.', &text.as_bytes()[from..]) {
         let dot = from + distance;
-        let start = dot - bytes[from..dot].iter().rev().take_while(is_inside).count();
-        from = dot + bytes[dot..].iter().take_while(is_inside).count();
-        // A colour code or an escape such as `\n` may run into the token, whose `{"` is `eyJ`.
-        let inner_starts = text[start..from]
-            .match_indices("eyJ")
-            .map(|(at, _)| start + at);
-        let mut starts = [start]
-            .into_iter()
-            .chain(inner_starts.filter(|&inner| inner > start).take(MAX_STARTS));
-        tokens.extend(starts.find_map(|start| token_in(text, start..from)));
+        let end = dot + length_of_run(text[dot..].bytes(), is_proper_byte);
+        let mut starts = starts(text, from..dot, end);
+        tokens.extend(starts.find_map(|start| token_in(text, start..end)));
+        from = end;
     }
     tokens
 }
 
-fn token_in(text: &str, range: Range<usize>) -> Option<(Range<usize>, Token)> {
+fn length_of_run(bytes: impl Iterator<Item = u8>, is_inside: impl Fn(u8) -> bool) -> usize {
+    bytes.take_while(|&byte| is_inside(byte)).count()
+}
+
+/// Where a token may start, the likeliest first. `before` leads up to a word's first dot, and the
+/// word stops at `end`.
+fn starts(text: &str, before: Range<usize>, end: usize) -> impl Iterator<Item = usize> {
+    let unpadded = text[before.clone()].trim_end_matches('=');
+    let header_end = before.start + unpadded.len();
+    let start = header_end - length_of_run(unpadded.bytes().rev(), is_proper_byte);
+    // In text, `=` more likely stands before a token than in it.
+    let is_digit = |byte| is_token_byte(byte) && byte != b'=';
+    let earliest = header_end - length_of_run(unpadded.bytes().rev(), is_digit);
+    // A colour code or an escape such as `\n` may run into the token, whose `{"` is `eyJ`.
+    let headers_in = move |range: Range<usize>| {
+        let places = text[range.clone()].match_indices("eyJ");
+        let places = places.map(move |(at, _)| range.start + at);
+        places.filter(move |&at| at != start).take(MAX_STARTS)
+    };
+    let others = [start..end, earliest..start]
+        .into_iter()
+        .flat_map(headers_in);
+    [start].into_iter().chain(others)
+}
+
+/// How many more bytes belong to a token whose proper ones are `word`.
+fn stray_length(word: &str, rest: &str) -> usize {
+    let signature = || word.splitn(3, '.').nth(2).unwrap_or_default();
+    let goes_on = rest.starts_with("==")
+        || (rest.starts_with(STRAY_DIGITS) && signature().len() < SIGNATURE_CHARS);
+    if !goes_on || algorithm(word).is_none() {
+        return 0;
+    }
+    let mut dots = word.matches('.').count();
+    let within_three_parts = rest.bytes().take_while(|&byte| {
+        dots += usize::from(byte == b'.');
+        dots <= 2
+    });
+    length_of_run(within_three_parts, is_token_byte)
+}
+
+fn token_in(text: &str, mut range: Range<usize>) -> Option<(Range<usize>, Token)> {
+    range.end += stray_length(&text[range.clone()], &text[range.end..]);
     let mut word = &text[range.clone()];
     // A sentence may end right after it.
     while word.matches('.').nth(2).is_some() && word.ends_with('.') {

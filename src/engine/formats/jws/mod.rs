@@ -2,6 +2,7 @@
 //! payload as they stand in base64url, with a dot between them.
 
 mod compact;
+mod mistakes;
 mod parts;
 
 use std::borrow::Cow;
@@ -10,6 +11,7 @@ use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 
 pub use compact::{Token, tokens_in};
+pub use mistakes::MISTAKES;
 use parts::{JwsParts, JwsSignature};
 
 use super::envelope::{self, Limits};
@@ -136,6 +138,7 @@ fn check_parts(checklist: &mut Checklist, receipt: &Receipt, parts: &JwsParts, c
         .map(|signed| candidate(signed, parts, receipt));
     let hints = || Hints {
         time: Some("/iat".to_owned()),
+        mistakes: &MISTAKES,
         ..Hints::default()
     };
     let best = signing.check(checklist, candidates.collect(), hints);

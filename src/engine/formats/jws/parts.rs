@@ -182,12 +182,14 @@ impl<'a> JwsSignature<'a> {
                 evidence.advise("Anyone could have written it. Do not rely on it."),
             ));
         }
-        Err(Fault::blocked(
-            &ALGORITHM,
-            about(format!(
-                "Its algorithm is {found}, which cannot be checked here."
-            )),
-        ))
+        let mut evidence = about(format!(
+            "Its algorithm is {found}, which cannot be checked here."
+        ));
+        let name = algorithm.as_str().unwrap_or_default().to_ascii_lowercase();
+        if name == "eddsa" || name == "ed25519" {
+            evidence = evidence.advise("Letter case counts in alg. Ask the signer to mend it.");
+        }
+        Err(Fault::blocked(&ALGORITHM, evidence))
     }
 }
 

@@ -19,8 +19,8 @@ use crate::engine::digest::Digest;
 use crate::engine::encoding::fixed_base64;
 use crate::engine::json::{Json, Object, Style, quoted};
 use crate::engine::report::{
-    Blame, Checklist, DifferenceKind, Document, ENVELOPE, Evidence, FailedDigest, Format, Hints,
-    Home, Lead, Mistake, Outcome, Rule, SIGNATURE, StatedTime, Vocabulary,
+    Checklist, Document, ENVELOPE, Evidence, FailedDigest, Format, Hints, Home, Lead, Outcome,
+    Rule, SIGNATURE, StatedTime, Vocabulary,
 };
 use crate::engine::signature::{self, IDENTITY, KeyDemands, ReceiptTime, Request};
 use crate::engine::statement::{Framing, Statement};
@@ -122,21 +122,6 @@ impl Framing for Hashed {
     fn preimage<'a>(&self, core: &'a [u8]) -> Cow<'a, [u8]> {
         core.into()
     }
-}
-
-static SIGNED_BYTES: DifferenceKind = DifferenceKind {
-    id: "signed_bytes",
-    title: "The signer left out the hash",
-    blame: Blame::Signer,
-};
-static MISTAKES: [Mistake; 1] = [Mistake {
-    kind: &SIGNED_BYTES,
-    what: "the core's bytes, not their digest",
-    message: <[u8]>::to_vec,
-}];
-
-pub fn difference_kinds() -> [&'static DifferenceKind; 1] {
-    [&SIGNED_BYTES]
 }
 
 impl Handler for Sar {
@@ -325,7 +310,6 @@ fn hints(version: Version, object: &Object) -> Hints {
         vocabularies: vec![Vocabulary::new("/verdict", payload::VERDICTS)],
         optional: Some(Vocabulary::new("/counterparty", [""; 0])),
         time: Some("/ts".to_owned()),
-        block: None,
-        mistakes: &MISTAKES,
+        ..Hints::default()
     }
 }

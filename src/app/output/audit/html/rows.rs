@@ -7,11 +7,12 @@ use crate::app::output::audit::listing::Listed;
 use crate::app::output::audit::{Workpapers, claimed, when};
 use crate::app::present::counted;
 use crate::app::present::theme::status_look;
-use crate::{Fact, Finding, FindingKind, Mark};
+use crate::{Exhibit, Fact, Finding, FindingKind, Mark};
 
 /// How many findings of a kind are shown, and how many entries of each.
 const MAX_FINDINGS: usize = 25;
 const MAX_ENTRIES: usize = 6;
+const MAX_ABOUT_CHARS: usize = 200;
 
 pub struct CauseRow {
     pub look: &'static str,
@@ -86,6 +87,8 @@ pub struct FindingGroup {
 
 pub struct FindingRow {
     pub subject: String,
+    /// What the action's committed material says, such as an invoice's number and amount.
+    pub about: String,
     pub mark: Option<Mark>,
     pub entries: Rows<EntryRow>,
 }
@@ -94,6 +97,7 @@ impl FindingGroup {
     pub fn of(workpapers: &Workpapers, listed: &Listed) -> Option<Self> {
         let row = |finding: &&Finding| FindingRow {
             subject: subject_of(finding),
+            about: about(workpapers, finding),
             mark: workpapers
                 .reviews
                 .own_of_finding(workpapers.audit, finding)
@@ -116,6 +120,21 @@ fn subject_of(finding: &Finding) -> String {
     subject
         .map(|subject| visible(&subject.to_string()))
         .unwrap_or_default()
+}
+
+fn about(workpapers: &Workpapers, finding: &Finding) -> String {
+    let Some(subject) = &finding.subject else {
+        return String::new();
+    };
+    let exhibits = workpapers
+        .session
+        .context
+        .material
+        .exhibits(&subject.to_string());
+    let words: Vec<_> = Exhibit::gist(&exhibits).collect();
+    let words: String = words.join(" · ").chars().take(MAX_ABOUT_CHARS).collect();
+    let vouches = |&row: &u32| workpapers.audit.row(row).traits.vouches_for(Fact::Subject);
+    visible(&claimed(&words, finding.rows.iter().any(vouches)))
 }
 
 pub struct MarkRow {

@@ -50,6 +50,16 @@ impl Material {
 }
 
 impl Exhibit {
+    /// What an action is about: the strings in the innermost piece that its digests lead to.
+    pub fn gist(exhibits: &[Self]) -> impl Iterator<Item = &str> {
+        let innermost = exhibits
+            .iter()
+            .rfind(|exhibit| exhibit.outcome == Outcome::Pass);
+        let members = innermost
+            .into_iter()
+            .flat_map(|exhibit| exhibit.value.children());
+        members.filter_map(|(_, value)| value.as_str())
+    }
     fn new(piece: &Piece, outcome: Outcome) -> Self {
         let value = piece.value();
         let text = |pointer| value.at(pointer).and_then(Json::as_str).unwrap_or_default();
