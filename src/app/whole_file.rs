@@ -29,7 +29,9 @@ impl PendingFile {
     ) -> io::Result<Self> {
         let folder = path.parent().unwrap_or(path);
         // Made this way, it gets the usual permissions and not those of a secret.
-        let file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let file = tempfile::Builder::new()
+            .prefix(".counterfoil-")
+            .make_in(folder, |path| File::create_new(path))?;
         if let Ok(old) = path.metadata() {
             file.as_file().set_permissions(old.permissions())?;
         }
