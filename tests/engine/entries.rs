@@ -125,6 +125,60 @@ fn what_lies_inside_a_fixture() {
 }
 
 #[test]
+fn what_lies_inside_another_entry_is_not_the_fixtures() {
+    let good = fixture(1000);
+    let copy = &good["continuity_evaluation_receipt"];
+    let unsupported = json!({"schema_id": "x", "sig": 1, "copy": copy});
+    assert_eq!(
+        found(with(&good, "/more", unsupported))[2],
+        "/more/copy evaluation"
+    );
+    let done = Key::named("executor").record(&outcome(&action_ref(1), "BLOCKED"));
+    let done = with(&done, "/signature/copy", copy.clone());
+    assert_eq!(
+        found(with(&good, "/more", done))[2],
+        "/more/signature/copy evaluation"
+    );
+}
+
+#[test]
+fn a_string_is_searched_as_text_and_its_values_as_whole_ones() {
+    let good = evaluated(&passing());
+    let quoted = format!("signing {}", passing());
+    assert_eq!(found(json!({"log": quoted, "a": good})), ["/a evaluation"]);
+
+    let bearer = Key::named("evidence").jws(&json!({"alg": "HS256"}), b"{}");
+    assert_eq!(found(json!(format!("{good}\n{bearer}\n"))), ["evaluation"]);
+
+    let call = &Action::new(&json!({})).refused_invocation()["request"];
+    let whole = json!({"call": call});
+    assert_eq!(
+        found(json!({"s": whole.to_string()})),
+        [format!("/s {}", found(whole)[0])]
+    );
+}
+
+#[test]
+fn pointers_that_would_fill_the_memory_reject_their_value() {
+    let mebibyte = "n".repeat(1 << 20);
+    let good = evaluated(&passing());
+    // Each of these needs so many pointers through the long name.
+    for (item, pointers) in [
+        (good.clone(), 2),
+        (json!({"a": good}), 3),
+        (json!("{ is not JSON"), 1),
+        (json!("'sig': 1"), 1),
+    ] {
+        let is_rejected = |count| {
+            let found = found(json!({&mebibyte: vec![&item; count]}));
+            found == ["unknown format fail envelope.size"]
+        };
+        assert!(!is_rejected(60 / pointers), "{item}");
+        assert!(is_rejected(69 / pointers), "{item}");
+    }
+}
+
+#[test]
 fn fixtures_keep_their_material_to_themselves() {
     let receipt = fixture(0)["continuity_evaluation_receipt"].clone();
     let bundle = json!({"a": fixture(999), "b": fixture(1000), "c": receipt});

@@ -187,6 +187,7 @@ fn text_that_may_be_a_damaged_receipt_is_an_entry() {
         good.replace('"', "&quot;"),
         good.replace('"', "\u{201d}"),
         in_cell(&good[..100]),
+        token("EdDSA").rsplit_once('.').unwrap().0.to_owned(),
     ] {
         assert_eq!(
             read("a.log", format!("got {remains}\n")),

@@ -1,7 +1,7 @@
 //! Which keys speak for whom: publishers, key lists and bindings.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use counterfoil::{Context, KeyError, KeyList, KeyListError, Status, Trust};
+use counterfoil::{Context, KeyError, KeyList, KeyListError, Need, Status, Trust};
 use serde_json::{Value, json};
 use support::mint::*;
 
@@ -253,4 +253,27 @@ fn an_unreduced_signature_is_refused() {
         problems(&report(malleated, &trusting())),
         "fail signature.valid"
     );
+}
+
+#[test]
+fn only_a_name_that_is_harmless_in_a_shell_is_put_into_advice() {
+    let need = |name: &str| {
+        let receipt = evaluated(&with(&passing(), "/evaluator_id", name));
+        let report = report(receipt, &Context::default());
+        report.key_check().unwrap().needs().cloned()
+    };
+    assert_eq!(
+        need("agent:a-1"),
+        Some(Need::KeyFor("agent:a-1".to_owned()))
+    );
+    assert_eq!(need("agent:$(id)"), Some(Need::Key));
+}
+
+#[test]
+fn a_receipt_under_a_retired_key_is_authentic() {
+    let entry = Key::named("witness").list_entry(WITNESS);
+    let context = listing(Context::default(), &[with(&entry, "/status", "retired")]);
+    let report = report(Key::named("witness").sar(&sar_core("task")), &context);
+    assert_eq!(problems(&report), "warn signature.key_status");
+    assert!(report.is_authentic());
 }

@@ -3,12 +3,12 @@
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Result, bail};
 
 use super::args::{self, SummaryFormat};
 use super::theme;
 use crate::app::case::Reviews;
-use crate::app::input::Store;
+
 use crate::app::output::audit::{ReportFile, ReportKind, Selection, Workpapers};
 use crate::app::output::json;
 use crate::app::run::{Console, Exit, Judged, Settings, run_on_console};
@@ -22,13 +22,13 @@ pub fn run(arguments: &args::AuditArguments) -> Result<Exit> {
     let mut session = ManuallyDrop::new(session);
     let mut audit = ManuallyDrop::new(Audit::default());
     let files = report_files(arguments, &mut session)?;
-    let store = arguments.html.as_ref().map(|_| Store::new().map(Arc::new));
+
     let settings = Settings {
         effort_alone: Effort::Full,
         detail: Detail::Brief,
         diagnoses: common.diagnose,
         hash: true,
-        store: store.transpose().context("cannot make a temporary file")?,
+        store: arguments.html.is_some().then(Arc::default),
     };
 
     let query = common.query.as_ref();

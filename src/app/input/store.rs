@@ -37,10 +37,6 @@ impl Default for Store {
 }
 
 impl Store {
-    pub fn new() -> io::Result<Self> {
-        Ok(Self::default())
-    }
-
     /// Keeps a block, and returns its number.
     pub fn add(&self, block: &Block, strays: Strays) -> io::Result<u32> {
         let mut shelves = lock(&self.0);

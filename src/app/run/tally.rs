@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::Exit;
-use crate::{Format, Position, Remark, Replay, Rule, Status, Summary};
+use crate::{Position, Remark, Replay, Rule, Status, Summary};
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
@@ -53,16 +53,6 @@ impl Tally {
 
     pub fn with_replay(&self, replay: Replay) -> usize {
         self.count(|summary| summary.replay == Some(replay))
-    }
-
-    /// The commonest first.
-    pub fn by_format(&self) -> IndexMap<&'static Format, usize> {
-        let mut counts = IndexMap::new();
-        for (summary, (count, _)) in &self.met {
-            *counts.entry(summary.format).or_default() += count;
-        }
-        counts.sort_by_key(|_, count: &usize| Reverse(*count));
-        counts
     }
 
     /// The checks that got this remark, the commonest first.

@@ -190,11 +190,6 @@ impl Audit {
         }
     }
 
-    /// How many actions, tasks and other subjects the entries name.
-    pub fn action_count(&self) -> usize {
-        self.comparison.actions.len()
-    }
-
     /// One action. They are numbered in the order in which they first came.
     pub fn action(&self, number: usize) -> Option<ActionRows<'_>> {
         self.comparison.actions.get(&self.table, number)
