@@ -8,6 +8,7 @@ mod arrival;
 mod audit;
 mod commands;
 mod common;
+mod exits;
 mod files;
 mod inspector;
 mod limits;
