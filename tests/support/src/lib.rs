@@ -2,7 +2,6 @@
 //!
 //! All of its input is its own, so it fails by panicking.
 
-#[cfg(feature = "inspector")]
 pub mod driver;
 pub mod generated;
 pub mod json;
