@@ -3,6 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_INDIFFERENT};
 
+/// The length of an Ed25519 signature in unpadded base64, which is its shortest usual form.
+pub const SIGNATURE_CHARS: usize = 86;
+
 /// Whether any byte passes the test. It has no early exit, so the compiler tests many at once.
 pub fn any_byte(text: &str, test: impl Fn(u8) -> bool) -> bool {
     text.bytes().fold(false, |found, byte| found | test(byte))

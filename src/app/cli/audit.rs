@@ -8,7 +8,6 @@ use anyhow::{Result, bail};
 use super::args::{self, SummaryFormat};
 use super::theme;
 use crate::app::case::Reviews;
-
 use crate::app::output::audit::{ReportFile, ReportKind, Selection, Workpapers};
 use crate::app::output::json;
 use crate::app::run::{Console, Exit, Judged, Settings, run_on_console};

@@ -41,17 +41,18 @@ impl TimeSpan {
         spans.fold(None, Self::join)
     }
 
+    /// Whether it ends in another UTC year than it starts in.
+    pub fn changes_year(self) -> bool {
+        self.first.format("%Y") != self.last.format("%Y")
+    }
+
     /// The UTC days in a few characters, such as `13–14 Aug`. The year is there only if it changes,
     /// in this span or in the `whole` that it is part of.
     pub fn days(self, whole: Self) -> String {
-        let year = if whole.first.format("%Y") == whole.last.format("%Y") {
-            ""
-        } else {
-            " %Y"
-        };
+        let year = if whole.changes_year() { " %Y" } else { "" };
         let last_day = self.last.format(&format!("%-d %b{year}"));
         let differs = |pattern| self.first.format(pattern) != self.last.format(pattern);
-        let (first, last) = if differs("%Y") {
+        let (first, last) = if self.changes_year() {
             ("%b %Y", self.last.format("%b %Y"))
         } else if differs("%m") {
             ("%-d %b", last_day)

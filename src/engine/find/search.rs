@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::ambiguity::mark_ambiguous;
 use super::entry::{Entry, EntryKind};
 use crate::engine::formats::envelope::could_contradict;
-
 use crate::engine::formats::{
     Class, Enclosure, Handler, Level, Likeness, MAX_STRING_DEPTH, Medium, Receipt, SearchScope,
     Setting, Source, Surroundings, Token, classify, tokens_in,

@@ -5,14 +5,12 @@ use std::ops::Range;
 
 use super::unknown::names_a_signature;
 use super::{formats, telling_names};
-use crate::engine::encoding::{any_base64, any_byte};
+use crate::engine::encoding::{SIGNATURE_CHARS, any_base64, any_byte};
 
 /// No receipt is shorter than this in base64.
 const SHORTEST_ENCODED: usize = 120;
 /// The widths at which programs wrap base64.
 const WRAPPED_WIDTHS: [usize; 2] = [64, 76];
-/// The length of 64 bytes in unpadded base64, which is their shortest usual form.
-const SIGNATURE_CHARS: usize = 86;
 
 /// In what way a stretch of text looks like a receipt.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -108,7 +108,7 @@ const EMPTY_SLOT: Slot = (Text::const_new(""), Json::Null);
 
 /// It puts each value into the last slot, which is quicker than returning it through serde.
 struct Builder {
-    /// One for the whole value, and one for each child of an array or an object that is still open.
+    /// One for the whole value, and one for each member of an object that is still open.
     slots: Vec<Slot>,
     values: usize,
     has_doubtful_float: bool,

@@ -6,8 +6,7 @@ use crate::app::case::Review;
 use crate::app::inspector::examination::Examination;
 use crate::app::inspector::table::Cell;
 use crate::app::present::theme::{Theme, Tone, finding_look, status_look};
-
-use crate::{Exhibit, Fact, Mark, Outcome, Row, Status, Subject, Time};
+use crate::{Exhibit, Fact, Mark, Outcome, Row, Status, Subject};
 
 /// No cell is wider than this, so no more of a long value is laid out.
 const MAX_CHARS: usize = 200;
@@ -57,9 +56,8 @@ pub fn short_place(place: &str) -> &str {
 
 /// The year is left out if it is that of all entries.
 pub fn time_pattern(set: &Examination) -> &'static str {
-    let year = |time: Time| time.format("%Y");
     match set.audit.span() {
-        Some(span) if year(span.first) != year(span.last) => "%Y-%m-%d %H:%M",
+        Some(span) if span.changes_year() => "%Y-%m-%d %H:%M",
         _ => "%d %b %H:%M:%S",
     }
 }

@@ -11,7 +11,8 @@ use super::entries::EntriesPage;
 use super::page::{Page, RowItem};
 use super::timeline::{self, Chart};
 use super::topics::{
-    Spread, cause_cells, cause_details, extent, file_cells, period_details, set_details,
+    Spread, cause_cells, cause_details, extent, failures_among, file_cells, period_details,
+    set_details,
 };
 use super::{cells, files};
 use crate::app::inspector::examination::Examination;
@@ -37,6 +38,8 @@ enum Topic {
 #[derive(Default)]
 pub struct Overview {
     topics: Vec<Topic>,
+    /// How many of the listed causes are of failure, if only some are.
+    failures: Option<usize>,
     table: Table,
     timeline: Option<Timeline>,
     /// The extent of the audit when the timeline was made.
@@ -163,6 +166,7 @@ impl Page for Overview {
         };
         let mut causes = set.audit.causes();
         causes.retain(|cause| set.lists_cause(cause));
+        self.failures = failures_among(&causes);
         let warnings = causes.partition_point(|cause| !matches!(cause.kind, CauseKind::Warning(_)));
         self.topics = causes
             .iter()
@@ -212,7 +216,7 @@ impl Page for Overview {
         let title = cells::text(theme, "Causes, worst first", Tone::Strong);
         let pane = Pane {
             title,
-            note: extent(set, theme),
+            note: extent(set, theme, self.failures),
             is_focused: self.period.is_none(),
             ..Pane::default()
         };

@@ -136,15 +136,19 @@ pub fn period_details(theme: Theme, period: Period) -> Details {
     details
 }
 
-/// How many of the rows are causes of failure, and how far replays and hash chains got.
-pub fn extent(set: &Examination, theme: Theme) -> Cell {
+/// How many of these are causes of failure, if only some are.
+pub fn failures_among(causes: &[&Cause]) -> Option<usize> {
+    let failures = causes
+        .iter()
+        .filter(|cause| matches!(cause.kind, CauseKind::Problem(_)));
+    Some(failures.count()).filter(|&count| 0 < count && count < causes.len())
+}
+
+/// The number of causes of failure, and how far replays and hash chains got.
+pub fn extent(set: &Examination, theme: Theme, failures: Option<usize>) -> Cell {
     let tally = &set.totals.tally;
     let mut parts = Vec::new();
-    let is_a_failure = |cause: &&Cause| matches!(cause.kind, CauseKind::Problem(_));
-    let mut causes = set.audit.causes();
-    causes.retain(|cause| set.lists_cause(cause));
-    let failures = causes.iter().copied().filter(is_a_failure).count();
-    if 0 < failures && failures < causes.len() {
+    if let Some(failures) = failures {
         parts.push(format!("{} of failure", counted(failures, "cause")));
     }
     let replayable = tally.count(|summary| summary.replay.is_some());

@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
-use crate::engine::encoding::{any_base64, any_byte};
+use crate::engine::encoding::{SIGNATURE_CHARS, any_base64, any_byte};
 use crate::engine::json::{self, Json};
 
 /// The base64url of `{"alg":""}`, which is the shortest header.
 const SHORTEST_HEADER: usize = 14;
 /// How many places inside one word are tried as a token's start. It keeps the search linear.
 const MAX_STARTS: usize = 4;
-/// The length of an Ed25519 signature in base64url.
-const SIGNATURE_CHARS: usize = 86;
 
 /// Text that starts as a compact JWS does.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,10 +25,12 @@ fn is_proper_byte(byte: u8) -> bool {
 
 /// A signer that pads, or takes the standard alphabet, writes these too. Its token must be
 /// rejected, and not passed over.
-const STRAY_DIGITS: [char; 3] = ['=', '+', '/'];
+fn is_stray_byte(byte: u8) -> bool {
+    matches!(byte, b'=' | b'+' | b'/')
+}
 
 fn is_token_byte(byte: u8) -> bool {
-    is_proper_byte(byte) | matches!(byte, b'=' | b'+' | b'/')
+    is_proper_byte(byte) | is_stray_byte(byte)
 }
 
 /// The `alg` in the header that `text` starts with.
@@ -115,7 +115,7 @@ fn starts(text: &str, before: Range<usize>, end: usize) -> impl Iterator<Item = 
 fn stray_length(word: &str, rest: &str) -> usize {
     let signature = || word.splitn(3, '.').nth(2).unwrap_or_default();
     let goes_on = rest.starts_with("==")
-        || (rest.starts_with(STRAY_DIGITS) && signature().len() < SIGNATURE_CHARS);
+        || (rest.bytes().next().is_some_and(is_stray_byte) && signature().len() < SIGNATURE_CHARS);
     if !goes_on || algorithm(word).is_none() {
         return 0;
     }

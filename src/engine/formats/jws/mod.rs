@@ -73,8 +73,12 @@ impl Framing for SigningInput {
     }
 }
 
+const ED25519_NAMES: [&str; 2] = ["EdDSA", "Ed25519"];
+
 fn is_ed25519(algorithm: &Json) -> bool {
-    matches!(algorithm.as_str(), Some("EdDSA" | "Ed25519"))
+    algorithm
+        .as_str()
+        .is_some_and(|name| ED25519_NAMES.contains(&name))
 }
 
 impl Handler for Jws {

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 
-use super::{HEADER, compact, is_ed25519};
+use super::{ED25519_NAMES, HEADER, compact, is_ed25519};
 use crate::engine::formats::Receipt;
 use crate::engine::formats::fields::other_members;
 use crate::engine::formats::signature_only::{self, ALGORITHM, ENCODING, Fault, MEMBERS};
@@ -172,10 +172,8 @@ impl<'a> JwsSignature<'a> {
                 .expected("\"EdDSA\" or \"Ed25519\"", &found)
                 .at(HEADER, "/alg")
         };
-        if algorithm
-            .as_str()
-            .is_some_and(|name| name.eq_ignore_ascii_case("none"))
-        {
+        let name = algorithm.as_str().unwrap_or_default();
+        if name.eq_ignore_ascii_case("none") {
             let evidence = about(format!("Its algorithm is {found}, so nobody signed it."));
             return Err(Fault::failed(
                 &ALGORITHM,
@@ -185,8 +183,10 @@ impl<'a> JwsSignature<'a> {
         let mut evidence = about(format!(
             "Its algorithm is {found}, which cannot be checked here."
         ));
-        let name = algorithm.as_str().unwrap_or_default().to_ascii_lowercase();
-        if name == "eddsa" || name == "ed25519" {
+        if ED25519_NAMES
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(name))
+        {
             evidence = evidence.advise("Letter case counts in alg. Ask the signer to mend it.");
         }
         Err(Fault::blocked(&ALGORITHM, evidence))

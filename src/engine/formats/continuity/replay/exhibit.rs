@@ -60,6 +60,7 @@ impl Exhibit {
             .flat_map(|exhibit| exhibit.value.children());
         members.filter_map(|(_, value)| value.as_str())
     }
+
     fn new(piece: &Piece, outcome: Outcome) -> Self {
         let value = piece.value();
         let text = |pointer| value.at(pointer).and_then(Json::as_str).unwrap_or_default();
